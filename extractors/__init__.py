@@ -1,0 +1,1 @@
+"""OpenLineage extractors for operators that others wrote."""

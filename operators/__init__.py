@@ -1,0 +1,1 @@
+"""Operators that read a source, or deliver what it changed."""

@@ -1,0 +1,1 @@
+"""The `fieldline` command: one module for each subcommand."""

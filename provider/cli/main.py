@@ -1,0 +1,47 @@
+"""Picks the subcommand, and imports only that one, so that each starts as fast as it can."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..errors import FieldlineError
+
+# Each is a module beside this one, with `add_arguments(parser)` and `run(arguments) -> exit status`.
+COMMANDS = {
+    "demo": "run the shipped DAGs on a sample company",
+    "trace": "show the lineage of SQL files",
+    "sync": "read sources into the store, without a scheduler",
+    "impact": "show what depends on a column, or where it comes from",
+    "publish": "send what is pending",
+    "export": "print the graph as JSON Lines",
+    "doctor": "check the config, connections, extractors and transport",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="fieldline", description="Column lineage from raw table to dashboard tile.")
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    if words[:1] == ["--config"] and len(words) > 2:  # users write it on either side of the command
+        words = [words[2], *words[:2], *words[3:]]
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if words[:1] == [name]:
+            command = import_module(f".{name}", __package__)
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except FieldlineError as error:
+        print(f"fieldline: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # piped into `head`; keep the flush at exit quiet too
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

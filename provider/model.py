@@ -1,0 +1,106 @@
+"""The vocabulary that sources, the store and publishers share."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class EdgeKind(StrEnum):
+    IDENTITY = "identity"
+    TRANSFORMATION = "transformation"
+    AGGREGATION = "aggregation"
+    CONDITIONAL = "conditional"
+    WINDOW = "window"
+    FILTER = "filter"
+    JOIN = "join"
+    GROUP_BY = "group_by"
+    SORT = "sort"
+
+
+# These decide which rows appear, so they end at the whole dataset. The others carry a value to a field.
+ROW_KINDS = frozenset({EdgeKind.FILTER, EdgeKind.JOIN, EdgeKind.GROUP_BY, EdgeKind.SORT})
+
+
+class DatasetKind(StrEnum):
+    TABLE = "table"
+    VIEW = "view"
+    PATH = "path"
+    SEMANTIC_VIEW = "semantic_view"
+    TOPIC = "topic"
+    BI_DATASET = "dataset"
+    TILE = "tile"
+    CHART = "chart"
+    DASHBOARD = "dashboard"
+
+
+WAREHOUSE_KINDS = frozenset({DatasetKind.TABLE, DatasetKind.VIEW, DatasetKind.PATH})
+
+
+class DatasetId(NamedTuple):
+    """An OpenLineage namespace and name. Those of warehouse tables are built in `naming` alone."""
+
+    namespace: str
+    name: str
+
+
+class Field(Struct, frozen=True, omit_defaults=True):
+    name: str
+    type: str = ""
+    description: str = ""
+    title: str = ""
+    role: str = ""  # in BI tools: "dimension" or "measure"
+    spelling: str = ""  # as the catalog writes the name, where case folding changed it
+
+
+class Dataset(Struct, frozen=True, omit_defaults=True):
+    """Anything with fields, as one source describes it."""
+
+    id: DatasetId
+    kind: DatasetKind
+    fields: tuple[Field, ...] = ()
+    title: str = ""
+    description: str = ""
+    url: str = ""
+    owners: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()  # outermost first
+    tags: tuple[str, ...] = ()
+    partition_keys: tuple[str, ...] = ()
+    properties: dict[str, str] = {}
+    spelling: str = ""
+    inferred: bool = False  # read from the SQL that creates it, so a catalog's word counts for more
+
+
+class Edge(NamedTuple):
+    """A dependency of a derivation's output. `target_field` is None on an edge that decides rows."""
+
+    source: DatasetId
+    source_field: str
+    target_field: str | None
+    kind: EdgeKind
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """Something that could not be resolved. Its text quotes names, never literals or data."""
+
+    cause: str  # a short code to group by, such as "unknown_column"
+    message: str
+    fix: str
+    where: str = ""  # a file, BI object or task
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.where, self.line and f"line {self.line}"]))
+        return f"{place}: {self.message} {self.fix}" if place else f"{self.message} {self.fix}"
+
+
+class Derivation(Struct, frozen=True, omit_defaults=True):
+    """How one dataset is made from others: the unit that is stored, replaced, retired and published."""
+
+    origin: str  # the file, BI object, task or statement shape; never a run
+    output: DatasetId
+    inputs: frozenset[DatasetId] = frozenset()  # includes those that are read for their rows alone
+    edges: frozenset[Edge] = frozenset()
+    expressions: dict[str, str] = {}  # by output field, redacted
+    sql: str = ""  # redacted
+    problems: tuple[Problem, ...] = ()
