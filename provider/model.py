@@ -50,6 +50,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     description: str = ""
     title: str = ""
     role: str = ""  # in BI tools: "dimension" or "measure"
+    tags: tuple[str, ...] = ()
     spelling: str = ""  # as the catalog writes the name, where case folding changed it
 
 
@@ -90,7 +91,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     line: int | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.where, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.where, f"line {self.line}" if self.line else ""]))
         return f"{place}: {self.message} {self.fix}" if place else f"{self.message} {self.fix}"
 
 
@@ -99,8 +100,15 @@ class Derivation(Struct, frozen=True, omit_defaults=True):
 
     origin: str  # the file, BI object, task or statement shape; never a run
     output: DatasetId
-    inputs: frozenset[DatasetId] = frozenset()  # includes those that are read for their rows alone
+    inputs: frozenset[DatasetId] = frozenset()  # every source of an edge, and those read for their rows alone
     edges: frozenset[Edge] = frozenset()
     expressions: dict[str, str] = {}  # by output field, redacted
     sql: str = ""  # redacted
     problems: tuple[Problem, ...] = ()
+
+    def datasets(self) -> set[DatasetId]:
+        return {self.output, *self.inputs}
+
+    def sorted_edges(self) -> list[Edge]:
+        """Those that decide rows first, then by target field."""
+        return sorted(self.edges, key=lambda edge: (edge.target_field or "", edge.source, edge.source_field, edge.kind))

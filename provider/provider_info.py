@@ -8,4 +8,32 @@ def get_provider_info() -> dict[str, Any]:
         "package-name": "airflow-provider-fieldline",
         "name": "Fieldline",
         "description": "Column lineage from raw table to dashboard tile.",
+        "connection-types": [
+            _connection_type("omni", "Omni", {"host": "Base URL", "password": "API key"}, "https://acme.omniapp.co"),
+            _connection_type(
+                "datalens",
+                "DataLens",
+                {"host": "API URL", "login": "Organisation id", "password": "IAM token"},
+                "https://api.datalens.tech",
+                service_account_key="Service-account key (JSON)",
+            ),
+        ],
+    }
+
+
+def _connection_type(kind: str, name: str, labels: dict[str, str], host: str, **secrets: str) -> dict[str, Any]:
+    """`labels` rename the standard fields that the form shows, and `secrets` are fields of its own."""
+    return {
+        "connection-type": kind,
+        "hook-name": name,
+        "hook-class-name": f"fieldline.hooks.{kind}.{name}Hook",
+        "ui-field-behaviour": {
+            "hidden-fields": [field for field in ("schema", "port", "login", "password") if field not in labels],
+            "relabeling": labels,
+            "placeholders": {"host": host},
+        },
+        "conn-fields": {
+            field: {"label": label, "schema": {"type": ["string", "null"], "format": "password"}}
+            for field, label in secrets.items()
+        },
     }

@@ -1,0 +1,53 @@
+"""The DAGs that read sources: schemas and BI metadata on a schedule, and lineage once the ETL has run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from airflow.providers.standard.operators.empty import EmptyOperator
+from airflow.sdk import DAG, Asset
+
+from fieldline.operators import RetraceOperator, SyncOperator
+from fieldline.sources.options import SourceOptions, Stage
+
+from .deployment import Deployment
+
+METADATA_DAG = "fieldline_metadata"
+LINEAGE_DAG = "fieldline_lineage"
+
+
+def dag_id_of(name: str, source: SourceOptions) -> str:
+    if source.schedule or source.asset:
+        return f"fieldline_source_{name}"
+    return LINEAGE_DAG if source.stage is Stage.LINEAGE else METADATA_DAG
+
+
+def source_dags(deployment: Deployment) -> Iterator[DAG]:
+    config = deployment.config
+    groups = defaultdict[str, dict[str, SourceOptions]](dict)
+    for name, source in config.sources.items():
+        groups[dag_id_of(name, source)][name] = source
+    for dag_id, sources in groups.items():
+        first = next(iter(sources.values()))
+        default = config.dags.lineage_schedule if first.stage is Stage.LINEAGE else config.dags.metadata_schedule
+        schedule = [Asset(first.asset)] if first.asset else first.schedule or default
+        with deployment.dag(dag_id, f"Reads {', '.join(sources)} and publishes what changed.", schedule) as dag:
+            _add_tasks(deployment, sources)
+        yield dag
+
+
+def _add_tasks(deployment: Deployment, sources: Mapping[str, SourceOptions]) -> None:
+    """A source waits for those of earlier stages, but one that fails does not stop it."""
+    retrace = RetraceOperator(task_id="retrace", config=deployment.path, trigger_rule="all_done")
+    # A run's state is that of its last tasks, so this one passes on any failure.
+    outcome = EmptyOperator(task_id="outcome", trigger_rule="none_failed")
+    retrace.set_downstream(outcome)
+    tasks: dict[str, SyncOperator] = {}
+    for name, source in sorted(sources.items(), key=lambda item: item[1].stage):
+        rule = "all_success" if source.marker else "all_done"
+        task = SyncOperator(task_id=f"sync_{name}", source=name, config=deployment.path, trigger_rule=rule)
+        if source.marker:
+            task.set_upstream(deployment.gate(f"wait_for_{name}", source.marker, source.marker_conn_id))
+        else:
+            task.set_upstream([earlier for other, earlier in tasks.items() if sources[other].stage < source.stage])
+        task.set_downstream([retrace, outcome])
+        tasks[name] = task

@@ -1,0 +1,183 @@
+"""The one HTTP layer: pacing, retries and paging for every API that Fieldline calls."""
+
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any, Self, TypeVar
+
+import httpx
+import msgspec
+import tenacity
+
+from . import __version__
+from .api_options import ApiOptions
+from .errors import FieldlineError
+
+MAX_RETRY_AFTER = 600  # seconds; a service that asks for longer is treated as down
+MAX_PAGES = 100_000
+MAX_EMPTY_PAGES = 1_000  # in a row
+
+T = TypeVar("T")
+Cursor = TypeVar("Cursor", bound=Hashable)
+
+_FIXES = {
+    401: "Check the connection's credentials.",
+    403: "Check the connection's credentials and their permissions.",
+    404: "Check the connection's host, and that the object still exists.",
+    429: "Lower requests_per_minute, or give Fieldline a key of its own.",
+}
+
+
+class ApiError(FieldlineError):
+    """`status` is None if no answer came. The message never quotes `body`, which may hold anything."""
+
+    def __init__(self, message: str, status: int | None = None, body: bytes = b"", retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status, self.body, self.retry_after = status, body, retry_after
+
+    @property
+    def transient(self) -> bool:
+        return self.status is None or self.status in (408, 429) or self.status >= 500
+
+
+class Pace:
+    """At most `limit` requests in any window, across threads. A short run never waits."""
+
+    def __init__(self, limit: int, window: float = 60.0) -> None:
+        # The service counts arrivals, which lag behind our starts by a varying amount.
+        self._window = window * 1.02
+        self._starts: deque[float] = deque(maxlen=limit)
+        self._paused_until = 0.0
+        self._lock = threading.Lock()
+
+    def wait(self) -> None:
+        with self._lock:
+            full = len(self._starts) == self._starts.maxlen
+            free_at = self._starts[0] + self._window if full else 0.0
+            while (delay := max(free_at, self._paused_until) - time.monotonic()) > 0:
+                time.sleep(delay)
+            self._starts.append(time.monotonic())
+
+    def pause(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+
+@dataclass
+class Calls:
+    calls: int = 0
+    seconds: float = 0.0
+
+
+class ApiClient:
+    """A JSON API at one address. Safe to share between threads. Redirects are refused, so credentials stay put."""
+
+    def __init__(
+        self,
+        service: str,
+        base_url: str,
+        options: ApiOptions,
+        *,
+        headers: Mapping[str, str] | None = None,
+        auth: httpx.Auth | None = None,
+        pace: Pace | None = None,
+    ) -> None:
+        self.service = service
+        self._options = options
+        self._pace = pace or Pace(options.requests_per_minute)
+        self._backoff = tenacity.wait_exponential(multiplier=options.backoff, max=options.max_backoff)
+        self._calls: defaultdict[str, Calls] = defaultdict(Calls)
+        self._counting = threading.Lock()
+        headers = {"User-Agent": f"fieldline/{__version__}", "Accept": "application/json", **(headers or {})}
+        self._http = httpx.Client(base_url=base_url, headers=headers, auth=auth, timeout=options.timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    def request(
+        self, method: str, path: str, *, endpoint: str = "", params: Mapping[str, Any] | None = None, json: Any = None
+    ) -> Any:
+        """The decoded answer. Calls are counted under `endpoint`, which is the path without its ids."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_worth_retrying),
+            stop=tenacity.stop_after_attempt(self._options.max_tries),
+            wait=self._delay,
+            reraise=True,
+        )
+        return retrying(self._send, method, path, endpoint or path, params, json)
+
+    def calls(self) -> dict[str, dict[str, float]]:
+        """Requests and seconds by endpoint, retries included."""
+        return {name: {"calls": at.calls, "seconds": round(at.seconds, 3)} for name, at in sorted(self._calls.items())}
+
+    def _delay(self, state: tenacity.RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        assert isinstance(error, ApiError)
+        delay = error.retry_after or self._backoff(state)
+        if error.status == 429:  # the limit holds for the other threads too
+            self._pace.pause(delay)
+        return delay
+
+    def _send(self, method: str, path: str, endpoint: str, params: Mapping[str, Any] | None, json: Any) -> Any:
+        self._pace.wait()
+        started = time.perf_counter()
+        try:
+            response = self._http.request(method, path, params=params, json=json)
+        except httpx.RequestError as error:
+            # Only the error's type is told: a protocol error quotes the header that it could not send.
+            raise ApiError(
+                f"{self.service} at {self._http.base_url.host} did not answer {method} {path} "
+                f"({type(error).__name__}). Check the connection's host and the network."
+            ) from None
+        finally:
+            with self._counting:
+                self._calls[endpoint].calls += 1
+                self._calls[endpoint].seconds += time.perf_counter() - started
+        status, answered = response.status_code, f"{self.service} answered {method} {path} with"
+        if not response.is_success:
+            fix = _FIXES.get(status, "Try again later." if status >= 500 else "Check the connection's host.")
+            raise ApiError(f"{answered} {status}. {fix}", status, response.content, _retry_after(response))
+        try:
+            return msgspec.json.decode(response.content) if response.content else None
+        except (ValueError, RecursionError):
+            raise ApiError(f"{answered} something other than JSON. Check the host and any proxy.", status) from None
+
+
+def _worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, ApiError) and error.transient and error.retry_after <= MAX_RETRY_AFTER
+
+
+def _retry_after(response: httpx.Response) -> float:
+    """Seconds, or an HTTP date."""
+    value = response.headers.get("Retry-After", "").strip()
+    try:
+        if value.replace(".", "", 1).isdecimal():
+            return float(value)
+        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return 0.0
+
+
+def paged(listing: str, fetch: Callable[[Cursor | None], tuple[Iterable[T], Cursor | None]]) -> Iterator[T]:
+    """Every item of a listing. `fetch` takes a cursor and gives a page and the next cursor, None at the end."""
+    cursor: Cursor | None = None
+    followed: set[Cursor] = set()
+    empty_pages = 0
+    while True:
+        items, cursor = fetch(cursor)
+        page = list(items)
+        yield from page
+        if cursor is None:
+            return
+        empty_pages = 0 if page else empty_pages + 1
+        if cursor in followed or len(followed) >= MAX_PAGES or empty_pages >= MAX_EMPTY_PAGES:
+            raise ApiError(
+                f"The listing of {listing} never ends: its cursor goes round in circles. Try again later.", 200
+            )
+        followed.add(cursor)

@@ -1,0 +1,23 @@
+"""`fieldline export`: the graph as JSON Lines."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import msgspec
+
+from ..project import Project
+from ..store.export import export_lines
+from .arguments import add_config
+from .terminal import using_airflow
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_config(parser)
+
+
+def run(arguments: Namespace) -> int:
+    out, encode = sys.stdout.buffer, msgspec.json.Encoder().encode
+    with Project.load(arguments.config) as project, using_airflow(), project.store.reading() as connection:
+        out.writelines(encode(line) + b"\n" for line in export_lines(connection))
+    out.flush()
+    return 0

@@ -1,0 +1,1 @@
+"""A small company on one machine, for `fieldline demo`."""

@@ -1,0 +1,1 @@
+"""What depends on a column, and where it comes from."""

@@ -1,0 +1,7 @@
+"""The `tags` section of the config."""
+
+from ..settings import Settings
+
+
+class TagOptions(Settings):
+    pass

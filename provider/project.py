@@ -1,0 +1,88 @@
+"""A config, and the store and warehouses that it names, each opened on first use."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from .config import FILE_NAME, Config, find_config, load_config
+from .connections import get_connection
+from .errors import ConfigError
+
+if TYPE_CHECKING:
+    from .store import Store
+    from .warehouses import Warehouses
+
+# What libpq takes from a connection's extras; the rest are options of Airflow's hook.
+_LIBPQ_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "options")
+
+
+class Project:
+    """`folder` is where relative paths start. `patience` is how many seconds to wait for the store."""
+
+    def __init__(self, config: Config, folder: Path, patience: float = 600) -> None:
+        self.config, self.folder, self.patience = config, folder, patience
+
+    @classmethod
+    def load(cls, given: str | Path | None = None, *, required: bool = False, patience: float = 600) -> Self:
+        if path := find_config(given):
+            return cls(load_config(path), path.parent, patience)
+        if required:
+            raise ConfigError(f"There is no {FILE_NAME} here. Name one with --config or FIELDLINE_CONFIG.")
+        return cls(Config(), Path.cwd(), patience)
+
+    @classmethod
+    def in_airflow(cls, given: str | Path | None = None, *, patience: float = 600) -> Self:
+        return cls.load(deployed_config(given), patience=patience)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+    @cached_property
+    def warehouses(self) -> "Warehouses":
+        from .warehouses import Warehouses
+
+        return Warehouses(self.config.warehouses)
+
+    @cached_property
+    def store(self) -> "Store":
+        from sqlalchemy import URL
+
+        from .store import Store
+
+        options = self.config.store
+        if not options.conn_id:
+            path = self.folder / Path(options.path).expanduser() if options.path else airflow_home() / "fieldline.db"
+            return Store.at_path(path, self.patience)
+        connection = get_connection(options.conn_id)
+        if connection.conn_type == "sqlite":
+            return Store.at_path(Path(connection.host or connection.schema), self.patience)
+        if connection.conn_type not in ("postgres", "postgresql"):
+            raise ConfigError(
+                f"The store's connection {options.conn_id!r} is of type {connection.conn_type!r}. Use postgres."
+            )
+        extras = {key: str(value) for key, value in connection.extra_dejson.items() if key in _LIBPQ_OPTIONS}
+        login, password, host, database = connection.login, connection.password, connection.host, connection.schema
+        url = URL.create("postgresql+psycopg", login, password, host, connection.port, database, extras)
+        try:
+            return Store(url, self.patience)
+        except ImportError:
+            raise ConfigError("A PostgreSQL store needs its driver. Install Fieldline's `postgres` extra.") from None
+
+
+def airflow_home() -> Path:
+    return Path(os.environ.get("AIRFLOW_HOME", "~/airflow")).expanduser()
+
+
+def deployed_config(given: str | Path | None = None) -> Path | None:
+    """Tasks run in no particular folder, so in Airflow the DAGs folder stands in for it."""
+    from airflow.providers.common.compat.sdk import conf
+
+    dags_folder = Path(conf.get("core", "dags_folder"))
+    if chosen := given or os.environ.get("FIELDLINE_CONFIG"):
+        return dags_folder / Path(chosen).expanduser()
+    return dags_folder / FILE_NAME if (dags_folder / FILE_NAME).is_file() else find_config()

@@ -1,0 +1,1 @@
+"""Publishers send the graph out. Each type of destination is a folder."""

@@ -1,0 +1,77 @@
+"""Tells a destination that is down from an object that it will not take."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+from ..errors import FieldlineError
+from ..store.outbox import Change, Outbox
+
+REFUSALS = frozenset({400, 409, 413, 422})  # the fault is in what was sent
+RETRY_DELAYS = (0.2, 1.0)
+MAX_SUSPECTS = 20  # in a row
+GIVE_UP_AFTER = 4.0  # seconds in which nothing got through
+
+
+class SendError(FieldlineError):
+    """`status` is None if there was no HTTP answer."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Sender:
+    """Sends changes one by one, and raises `SendError` within seconds if the destination is down.
+
+    Marquez answers 500 to an event that it cannot store, so a 500 makes the change a suspect, and the next is tried.
+    Suspects stay pending, and leaving the `with` block raises the error of the last.
+    """
+
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+        self._suspects: list[tuple[Change[Any], str]] = []
+        self._failing_since: float | None = None
+        self._last_failure: SendError | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, raised: object, *_: object) -> None:
+        if self._last_failure and not raised:
+            raise self._last_failure
+
+    def send(self, change: Change[Any], label: str, request: Callable[[], Any]) -> bool:
+        """Whether it was accepted. What `request` returns is kept as the change's memo."""
+        try:
+            self._outbox.accept(change, self._with_retries(request))
+            accepted = True
+        except SendError as error:
+            reason = f"{label}: the destination {error}"
+            if error.status == 500 and len(self._suspects) < MAX_SUSPECTS and not self._out_of_time():
+                self._suspects.append((change, reason))
+                self._last_failure = error
+                return False
+            if error.status not in REFUSALS:
+                raise
+            self._outbox.refuse(change, reason)
+            accepted = False
+        for suspect in self._suspects:
+            self._outbox.strike(*suspect)
+        self._suspects, self._failing_since = [], None
+        return accepted
+
+    def _with_retries(self, request: Callable[[], Any]) -> Any:
+        delays = iter(() if self._suspects else RETRY_DELAYS)
+        while True:
+            started = time.monotonic()
+            try:
+                return request()
+            except SendError as error:
+                self._failing_since = self._failing_since or started
+                if error.status in REFUSALS or self._out_of_time() or (delay := next(delays, None)) is None:
+                    raise
+                time.sleep(delay)
+
+    def _out_of_time(self) -> bool:
+        return self._failing_since is not None and time.monotonic() - self._failing_since > GIVE_UP_AFTER

@@ -1,0 +1,49 @@
+"""What a source remembers between runs, such as documents it has read and cursors. SQL goes in redacted."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+from sqlalchemy import select
+
+from .database import Store
+from .rows import batches, upsert
+from .tables import cache
+
+
+class Cache:
+    """Values are anything that msgspec can write as JSON, and `kind` is the type to read them back as."""
+
+    def __init__(self, store: Store, source: str) -> None:
+        self._store, self._source = store, source
+
+    def get(self, key: str, kind: Any = Any) -> Any:
+        with self._store.reading() as connection:
+            value = connection.scalar(select(cache.c.value).where(cache.c.source == self._source, cache.c.key == key))
+        return None if value is None else msgspec.json.decode(value, type=kind)
+
+    def items(self, prefix: str = "", kind: Any = Any) -> Iterator[tuple[str, Any]]:
+        """Leaves out entries that no longer fit `kind`, so that the source reads those again."""
+        query = select(cache.c.key, cache.c.value).where(cache.c.source == self._source)
+        with self._store.reading() as connection:
+            rows = connection.execute(query.where(cache.c.key.startswith(prefix, autoescape=True))).all()
+        decoder = msgspec.json.Decoder(kind)
+        for key, value in rows:
+            try:
+                yield key, decoder.decode(value)
+            except msgspec.ValidationError:
+                continue
+
+    def put(self, entries: Mapping[str, Any]) -> None:
+        """Committed at once, so that an interrupted run loses none of it."""
+        rows = [
+            {"source": self._source, "key": key, "value": msgspec.json.encode(value).decode()}
+            for key, value in entries.items()
+        ]
+        with self._store.writing() as connection:
+            upsert(connection, cache, rows)
+
+    def drop(self, keys: Iterable[str]) -> None:
+        with self._store.writing() as connection:
+            for batch in batches(keys):
+                connection.execute(cache.delete().where(cache.c.source == self._source, cache.c.key.in_(batch)))

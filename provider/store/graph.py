@@ -1,0 +1,92 @@
+"""Reads the live graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from sqlalchemy import Connection, bindparam, exists, or_, select
+
+from ..model import Dataset, DatasetId, DatasetKind, Derivation, Field, Problem
+from .claims import CLAIMS, merge
+from .interning import WHOLE, find_datasets
+from .rows import decode_dataset, decode_derivation, select_in
+from .tables import claims, datasets, derivations, edges, nodes, origins
+
+_CLAIMS_ON_NAME = CLAIMS.join(datasets, datasets.c.id == claims.c.dataset_id).where(
+    datasets.c.namespace == bindparam("namespace"), datasets.c.name == bindparam("name")
+)
+_STREAMED = {"yield_per": 500}
+
+
+def claimed_by_others(connection: Connection, dataset: DatasetId, source: str) -> Dataset | None:
+    """A source must not trace with what it said itself last time."""
+    rows = connection.execute(_CLAIMS_ON_NAME, dataset._asdict())
+    described = [decode_dataset(body) for _, claimant, body in rows if claimant != source]
+    return merge(described) if described else None
+
+
+def described(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, Dataset]:
+    """Those of the datasets that some source describes."""
+    query = select(datasets.c.body).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+    rows = select_in(connection, query, datasets.c.id, find_datasets(connection, wanted).values())
+    return {dataset.id: dataset for dataset in (decode_dataset(body) for (body,) in rows)}
+
+
+def revisions(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, tuple[int, int]]:
+    """The row id and revision of each of the datasets that some source describes."""
+    query = select(datasets.c.namespace, datasets.c.name, datasets.c.id, datasets.c.revision)
+    query = query.where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+    rows = select_in(connection, query, datasets.c.id, find_datasets(connection, wanted).values())
+    return {DatasetId(namespace, name): (row_id, revision) for namespace, name, row_id, revision in rows}
+
+
+def described_datasets(connection: Connection, source: str | None = None) -> Iterator[Dataset]:
+    query = select(datasets.c.body).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+    if source:
+        claimed = select(claims.c.dataset_id).join(origins, origins.c.id == claims.c.origin_id)
+        query = query.where(datasets.c.id.in_(claimed.where(origins.c.source == source)))
+    query = query.order_by(datasets.c.namespace, datasets.c.name)
+    return map(decode_dataset, connection.scalars(query, execution_options=_STREAMED))
+
+
+def undescribed_datasets(connection: Connection) -> Iterator[Dataset]:
+    """Datasets that derivations name but no source describes, with the fields that edges name."""
+    in_use = or_(exists().where(edges.c.source_node == nodes.c.id), exists().where(edges.c.target_node == nodes.c.id))
+    query = (
+        select(datasets.c.namespace, datasets.c.name, datasets.c.body, nodes.c.field)
+        .join_from(datasets, nodes, nodes.c.dataset_id == datasets.c.id)
+        .where(or_(datasets.c.body.is_(None), datasets.c.retired_at.is_not(None)), in_use)
+    )
+    fields = defaultdict(list)
+    for namespace, name, body, field in connection.execute(query):
+        fields[DatasetId(namespace, name), body].append(field)
+    for (dataset, body), names in sorted(fields.items(), key=lambda item: item[0][0]):
+        named = tuple(Field(name) for name in sorted(names) if name != WHOLE)
+        yield Dataset(dataset, decode_dataset(body).kind if body else DatasetKind.TABLE, named, inferred=True)
+
+
+def live_derivations(
+    connection: Connection, source: str | None = None, origin: str | None = None
+) -> Iterator[tuple[str, Derivation]]:
+    """Each with the name of its source."""
+    query = (
+        select(origins.c.source, derivations.c.body)
+        .join_from(derivations, origins, derivations.c.origin_id == origins.c.id)
+        .join(datasets, datasets.c.id == derivations.c.output_id)
+        .where(derivations.c.retired_at.is_(None))
+        .order_by(origins.c.source, origins.c.name, datasets.c.namespace, datasets.c.name)
+    )
+    if source:
+        query = query.where(origins.c.source == source)
+    if origin:
+        query = query.where(origins.c.name == origin)
+    for name, body in connection.execute(query, execution_options=_STREAMED):
+        yield name, decode_derivation(body)
+
+
+def problems(connection: Connection) -> Iterator[tuple[str, Problem]]:
+    """Each with the name of its source."""
+    query = select(origins.c.source, origins.c.problems).where(origins.c.problems != "[]")
+    for source, text in connection.execute(query.order_by(origins.c.source, origins.c.name)):
+        for problem in msgspec.json.decode(text, type=list[Problem]):
+            yield source, problem

@@ -1,0 +1,30 @@
+"""Alembic migrations. A revision's id is the number in its file name."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+
+from ...errors import ConfigError
+
+VERSION_TABLE = "fieldline_version"
+_FOLDER = Path(__file__).parent
+
+
+def is_current(connection: Connection, place: str) -> bool:
+    """Answers without importing Alembic, which costs more than most commands do."""
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return False
+    stored = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
+    known = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
+    if stored and stored not in known:
+        raise ConfigError(f"The store at {place} was written by a newer Fieldline. Upgrade this one to open it.")
+    return bool(stored == known[-1])
+
+
+def upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

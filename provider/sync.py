@@ -1,0 +1,138 @@
+"""Runs a source and stores its result. The operators and the command line both come here."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .errors import ConfigError, FieldlineError, suggestion
+from .harvest import Harvest
+from .model import Dataset, DatasetId, Problem
+from .project import Project
+from .sources.context import Progress, SourceContext, no_progress
+from .store import graph, runs
+from .store.cache import Cache
+from .store.changes import Changes, apply
+from .store.rows import digest, encode
+from .tracing import KnownSchemas
+
+MAX_RETRACES = 5  # sources that feed each other settle long before
+STORED_PROBLEMS = 1000  # in a run's report; each origin keeps all of its own
+
+
+class Report(Struct):
+    source: str
+    started_at: float
+    seconds: float = 0.0
+    counts: dict[str, int] = {}
+    details: dict[str, Any] = {}
+    problems: list[Problem] = []
+    failure: str = ""
+    retry_helps: bool = True
+
+
+@dataclass
+class Sync:
+    project: Project
+    day: date | None = None
+    accept_removals: bool = False
+    progress: Progress = no_progress
+
+    def source(self, name: str, as_jobs: bool | None = None) -> Report:
+        """A source that fails gives a report that says why, and leaves what it stored before."""
+        sources = self.project.config.sources
+        if name not in sources:
+            raise ConfigError(f"Unknown source {name!r}. {suggestion(name, sources)}")
+        with self.project.store.exclusive(f"sync {name}"):
+            report = Report(name, time.time())
+            try:
+                self._run(report, sources[name].lineage == "jobs" if as_jobs is None else as_jobs)
+            except FieldlineError as error:
+                report.failure, report.retry_helps = str(error), not isinstance(error, ConfigError)
+            report.seconds = round(time.time() - report.started_at, 3)
+            with self.project.store.writing() as connection:
+                runs.record_report(connection, name, replace(report, problems=report.problems[:STORED_PROBLEMS]))
+        return report
+
+    def stale(self) -> Iterator[Report]:
+        """Runs the sources again whose schemas have changed, so that the order of syncs does not matter."""
+        sources, failed = self.project.config.sources, set[str]()
+        for _ in range(MAX_RETRACES):
+            with self.project.store.reading() as connection:
+                names = (runs.stale_sources(connection) & sources.keys()) - failed
+            for name in sorted(names, key=lambda name: (sources[name].stage, name)):
+                report = self.source(name)
+                if report.failure:
+                    failed.add(name)
+                yield report
+
+    def forget(self, name: str) -> Report:
+        """Retires all that a source gave, once it has left the config."""
+        report = Report(name, time.time())
+        with self.project.store.writing() as connection:
+            if name not in (known := runs.reports(connection)):
+                raise ConfigError(f"The store has no source {name!r}. {suggestion(name, known)}")
+            report.counts = dict(apply(connection, name, Harvest(), accept_removals=True).counts)
+            runs.record_reads(connection, name, (), report.started_at)
+        cache = Cache(self.project.store, name)
+        cache.drop([key for key, _ in cache.items()])
+        return report
+
+    def _run(self, report: Report, as_jobs: bool) -> None:
+        project, name, store = self.project, report.source, self.project.store
+        options = project.config.sources[name]
+        scope = digest(encode(options.model_dump(mode="json", include=set(options.filters))))
+        counts = Counter[str]()
+
+        def stored_schema(dataset: DatasetId) -> Dataset | None:
+            return graph.claimed_by_others(snapshot, dataset, name)
+
+        def save(harvest: Harvest) -> Changes:
+            with store.writing() as connection:
+                changes = apply(
+                    connection, name, harvest, scope=scope, as_jobs=as_jobs, accept_removals=self.accept_removals
+                )
+                runs.record_reads(connection, name, schemas.read, report.started_at)
+            counts.update(changes.counts)
+            return changes
+
+        schemas = KnownSchemas(stored_schema)
+        bizdate = project.config.bizdate
+        context = SourceContext(
+            name, project.folder, project.warehouses, schemas, Cache(store, name), save, self.progress,
+            bizdate, self.day or bizdate.of_moment(),
+        )  # fmt: skip
+        with store.reading() as snapshot:
+            harvest: Harvest = import_module(f".sources.{options.type}.source", __package__).harvest(options, context)
+        held = save(harvest).held
+
+        report.problems = list(harvest.all_problems())
+        report.counts = {**_totals(harvest), "problems": len(report.problems), **harvest.counts, **counts}
+        report.details, report.failure = harvest.details, harvest.failure
+        if held:
+            report.failure, report.retry_helps = _held_message(name, held), False
+
+
+def _totals(harvest: Harvest) -> dict[str, int]:
+    derivations = [derivation for found in harvest.found.values() for derivation in found.derivations]
+    return {
+        "datasets": len({dataset.id for found in harvest.found.values() for dataset in found.datasets}),
+        "derivations": len(derivations),
+        "edges": sum(len(derivation.edges) for derivation in derivations),
+        "derivations_changed": 0,
+    }
+
+
+def _held_message(source: str, held: list[str]) -> str:
+    examples = ", ".join(held[:3]) + (", ..." if len(held) > 3 else "")
+    return (
+        f"The source {source!r} no longer lists {len(held)} of its objects ({examples}), which is over half. "
+        "What is new was stored, and nothing was removed. Check its path and permissions; "
+        f"if they are really gone, run `fieldline sync {source} --accept-removals`."
+    )

@@ -1,0 +1,1 @@
+"""The lineage of SQL that other operators run."""

@@ -1,0 +1,7 @@
+"""The `extractors` section of the config."""
+
+from ..settings import Settings
+
+
+class TaskOptions(Settings):
+    pass

@@ -1,0 +1,110 @@
+"""Joins the tracer to a warehouse's names and the store's schemas, and turns its results into the model."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from .harvest import Found
+from .model import Dataset, DatasetId, DatasetKind, Derivation, Edge, Field
+from .naming import Warehouse, path_id
+from .sql import Session, TableSchema
+from .sql.engines import Engine
+from .sql.result import Trace, Write
+
+
+class KnownSchemas:
+    """Datasets from other sources, loaded on demand, and those that the running source has found so far."""
+
+    def __init__(self, load: Callable[[DatasetId], Dataset | None] = lambda _: None) -> None:
+        self._load = load
+        self._own: dict[DatasetId, Dataset] = {}
+        self.read: dict[DatasetId, Dataset | None] = {}  # missing ones too: their arrival calls for a new trace
+
+    def add(self, dataset: Dataset) -> None:
+        self._own[dataset.id] = dataset
+
+    def get(self, table: DatasetId) -> Dataset | None:
+        own = self._own.get(table)
+        if own and not own.inferred:
+            return own
+        if table not in self.read:
+            self.read[table] = self._load(table)
+        stored = self.read[table]
+        return stored if stored and stored.fields and not (own and stored.inferred) else own
+
+
+class WarehouseTracer:
+    """A `SchemaLookup` that remembers which dataset each name it gave out stands for."""
+
+    def __init__(self, warehouse: Warehouse, schemas: KnownSchemas) -> None:
+        self.warehouse, self.schemas = warehouse, schemas
+        self._tables: dict[str, tuple[Warehouse, DatasetId]] = {}
+        self._foreign_columns: dict[tuple[str, str], str] = {}
+
+    def session(self, database: str | None = None, schema: str | None = None) -> Session:
+        warehouse = self.warehouse
+        return Session(
+            warehouse.dialect, self, database=database or warehouse.database, schema=schema or warehouse.schema
+        )
+
+    def tables(self) -> set[DatasetId]:
+        """Every table whose schema was asked for."""
+        return {table for _, table in self._tables.values()}
+
+    def find(self, parts: tuple[str, ...], engine: Engine) -> TableSchema:
+        home, table = self.warehouse.locate(parts)
+        name = table.name if home is self.warehouse else ".".join(parts)
+        self._tables[name] = home, table
+        dataset = self.schemas.get(table)
+        if dataset is None or not dataset.fields:
+            return TableSchema(name, None)
+        if home is self.warehouse:
+            return TableSchema(name, {field.name: field.type for field in dataset.fields}, dataset.partition_keys)
+        # A mapped catalog: the two engines may fold one column's name differently.
+        key = engine.column_key
+        self._foreign_columns |= {(name, key(field.name)): field.name for field in dataset.fields}
+        columns = {key(field.name): field.type for field in dataset.fields}
+        return TableSchema(name, columns, tuple(map(key, dataset.partition_keys)))
+
+    def dataset_id(self, table: str) -> DatasetId:
+        """The dataset behind a table or path in a result."""
+        if table in self._tables:
+            return self._tables[table][1]
+        return DatasetId(self.warehouse.namespace, table) if table.startswith("@") else path_id(table)
+
+    def field_name(self, table: str, column: str) -> str:
+        home = self._tables[table][0] if table in self._tables else self.warehouse
+        if home is self.warehouse:
+            return column
+        return self._foreign_columns.get((table, column)) or home.engine.column_key(home.engine.unquoted(column))
+
+    def derive(self, trace: Trace, origin: str, where: str | None = None) -> Found:
+        """A derivation for each dataset that is written from others, and the datasets that the SQL defines."""
+        where = where or origin
+        found = Found(problems=[replace(problem, where=where) for problem in trace.problems])
+        for write in trace.writes:
+            if write.inputs:
+                found.derivations.append(self._derivation(write, origin, where))
+            if write.columns is not None or write.kind != "table":
+                columns = (write.columns or {}).items()
+                fields = tuple(Field(self.field_name(write.table, name), kind) for name, kind in columns)
+                found.datasets.append(
+                    Dataset(self.dataset_id(write.table), DatasetKind(write.kind), fields, inferred=True)
+                )
+        return found
+
+    def _derivation(self, write: Write, origin: str, where: str) -> Derivation:
+        name = self.field_name
+        edges = frozenset(
+            Edge(self.dataset_id(table), name(table, column), target and name(write.table, target), kind)
+            for table, column, _, target, kind in write.edges
+        )
+        return Derivation(
+            origin,
+            self.dataset_id(write.table),
+            frozenset(map(self.dataset_id, write.inputs)),
+            edges,
+            {name(write.table, column): text for column, text in write.expressions().items()},
+            write.sql(),
+            tuple(replace(problem, where=where) for problem in write.problems),
+        )

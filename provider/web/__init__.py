@@ -1,0 +1,1 @@
+"""The impact page and its JSON API."""

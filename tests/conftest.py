@@ -1,0 +1,62 @@
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.airflow import Airflow
+from tests.support.receiver import FileReceiver
+
+# Airflow reads its settings on import, so the tests' own home comes before anything else.
+for name in [name for name in os.environ if name.startswith(("AIRFLOW", "OPENLINEAGE", "FIELDLINE"))]:
+    del os.environ[name]
+HOME = Path(tempfile.mkdtemp(prefix="fieldline-tests-"))
+os.environ |= {
+    "AIRFLOW_HOME": str(HOME),
+    "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+    "AIRFLOW__OPENLINEAGE__TRANSPORT": json.dumps(
+        {"type": "file", "log_file_path": str(HOME / "events.jsonl"), "append": True}
+    ),
+    "NO_PROXY": "127.0.0.1,localhost",
+}
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import running_postgres
+
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    from tests.support.workspace import Workspace
+
+    return Workspace(tmp_path, monkeypatch)
+
+
+@pytest.fixture(autouse=True)
+def events():
+    """Every event that a test emits has to pass the strict receiver."""
+    receiver = FileReceiver(HOME / "events.jsonl")
+    yield receiver
+    receiver.drain()
+
+
+@pytest.fixture
+def airflow(workspace, events):
+    with Airflow(events) as running:
+        yield running

@@ -1,0 +1,60 @@
+"""Runs DAG files through real Airflow and its real OpenLineage listener."""
+
+import functools
+import logging
+import os
+import shutil
+import textwrap
+import uuid
+from pathlib import Path
+
+SHIPPED_DAGS = '''
+    """Fieldline's Airflow DAGs."""
+    from fieldline.dags import build_dags
+
+    globals().update(build_dags(__file__))
+'''
+
+
+@functools.cache
+def prepare_database():
+    from airflow.utils.db import initdb
+
+    initdb()
+    # At exit, Airflow closes its asynchronous engine from outside an event loop, and logs the traceback.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
+
+
+class Airflow:
+    def __init__(self, events):
+        self.events = events
+        self.folder = Path(os.environ["AIRFLOW_HOME"]) / "dags"
+
+    def __enter__(self):
+        self.folder.mkdir(exist_ok=True)
+        prepare_database()
+        return self
+
+    def __exit__(self, *_):
+        shutil.rmtree(self.folder)
+
+    def load(self, code=SHIPPED_DAGS):
+        """The DAGs of this file by id, found as the DAG processor would find them."""
+        from airflow.models.dagbag import DagBag
+
+        for earlier in self.folder.glob("*.py"):
+            earlier.unlink()
+        (self.folder / f"file_{uuid.uuid4().hex}.py").write_text(textwrap.dedent(code))
+        bag = DagBag(self.folder, safe_mode=True)
+        assert not bag.import_errors, bag.import_errors
+        return bag.dags
+
+    def run(self, code=SHIPPED_DAGS, dag_id=None, **options):
+        """The state of each task after one run, a mapped one as `task[index]`. `options` go to `dag.test`."""
+        dags = self.load(code)
+        dag_run = dags[dag_id or next(iter(dags))].test(**options)
+        self.events.drain()
+        return {
+            task.task_id + (f"[{task.map_index}]" if task.map_index >= 0 else ""): str(task.state)
+            for task in dag_run.get_task_instances()
+        }
