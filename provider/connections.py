@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 from .errors import ConfigError, FieldlineError
 
@@ -46,3 +47,16 @@ def open_cursor(hook: Any) -> Iterator[Any]:
 def first_line(error: BaseException) -> str:
     """Drivers go on to quote the statement."""
     return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".") + "."
+
+
+def service_url(connection: Any) -> str:
+    """The base URL of an HTTP service, whether the scheme and port stand in the host or in fields of their own."""
+    host = (connection.host or "").strip().rstrip("/")
+    if not host:
+        raise ConfigError(f"The connection {connection.conn_id!r} has no host. Set it to the service's URL.")
+    named = [scheme for scheme in (connection.schema, connection.conn_type) if scheme in ("http", "https")]
+    url = urlsplit(host if "://" in host else f"{next(iter(named), 'https')}://{host}")
+    address = url.netloc.rpartition("@")[2].lower()
+    if connection.port and ":" not in address.rpartition("]")[2]:
+        address = f"{address}:{connection.port}"
+    return f"{url.scheme}://{address}{url.path}"
