@@ -43,15 +43,33 @@ class Trace:
     dropped: set[str] = field(default_factory=set)  # there before the script and gone after it
     problems: list[Problem] = field(default_factory=list)  # those of the writes too
     statements: int = 0
+    reshaped: set[str] = field(default_factory=set)  # lasting tables whose columns the script may have changed
 
     def to_dict(self) -> dict[str, Any]:
-        edges = sorted((edge for write in self.writes for edge in write.edges), key=str)
+        edges = sorted({edge for write in self.writes for edge in write.edges}, key=_by_target)
         return {
             "inputs": sorted(self.inputs),
-            "outputs": sorted(write.table for write in self.writes),
-            "edges": [edge._asdict() for edge in edges],
-            "problems": [str(problem) for problem in self.problems],
+            "outputs": sorted({write.table for write in self.writes}),
+            "edges": [
+                {
+                    "source_table": source_table,
+                    "source_column": source_column,
+                    "target_table": target_table,
+                    "target_column": target_column,
+                    "kind": str(kind),
+                }
+                for source_table, source_column, target_table, target_column, kind in edges
+            ],
+            "problems": [
+                {"cause": problem.cause, "message": problem.message, "fix": problem.fix, "line": problem.line}
+                | ({"where": problem.where} if problem.where else {})
+                for problem in self.problems
+            ],
         }
+
+
+def _by_target(edge: ColumnEdge) -> tuple[str, bool, str, ColumnEdge]:
+    return edge.target_table, edge.target_column is None, edge.target_column or "", edge
 
 
 class QueryColumn(NamedTuple):

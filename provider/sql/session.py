@@ -1,8 +1,19 @@
 """The way in: a session traces statements in order and remembers what they set."""
 
+from collections.abc import Mapping, Sequence
+
+from . import problems
+from .catalog import Catalog
+from .context import Context
 from .engines import engine_for
-from .result import QueryTrace, Trace
+from .flow import KINDS, Origin
+from .ledger import Ledger
+from .reading import read
+from .reading.quiet import Quiet
+from .relations import Relation
+from .result import QueryColumn, QueryTrace, SourceColumn, Trace
 from .schemas import SchemaLookup, Schemas
+from .statements import run, trace_statement
 
 
 class Session:
@@ -17,17 +28,74 @@ class Session:
         schema: str | None = None,
     ) -> None:
         self.engine = engine_for(dialect)
-        self.schemas = schemas or Schemas()
-        self.database = database
-        self.schema = schema
+        self._catalog = Catalog(self.engine, Schemas() if schemas is None else schemas, database, schema)
+
+    @property
+    def schemas(self) -> SchemaLookup:
+        return self._catalog.lookup
+
+    @schemas.setter
+    def schemas(self, lookup: SchemaLookup) -> None:
+        self._catalog.lookup = lookup
+
+    @property
+    def database(self) -> str | None:
+        return self._catalog.database
+
+    @database.setter
+    def database(self, name: str | None) -> None:
+        self._catalog.database = name and self.engine.table_key(name)
+
+    @property
+    def schema(self) -> str | None:
+        return next(iter(self._catalog.search_path), None)
+
+    @schema.setter
+    def schema(self, name: str | None) -> None:
+        self._catalog.search_path = (self.engine.table_key(name),) if name else ()
+
+    def set_search_path(self, schemas: Sequence[str]) -> None:
+        """The schemas in which a bare name is looked for, in order."""
+        self._catalog.search_path = self._catalog.first_search_path = tuple(map(self.engine.table_key, schemas))
+
+    def set_variables(self, values: Mapping[str, str]) -> None:
+        """The text of `${name}`, `${hiveconf:name}` or `${hivevar:name}`."""
+        self._catalog.variables |= {f"${name.lower()}": text for name, text in values.items()}
 
     def trace(self, sql: str) -> Trace:
         """One statement or a script. Bad SQL gives problems, never an exception."""
-        raise NotImplementedError
+        ledger = Ledger(self._catalog)
+        self._run(sql, ledger)
+        return ledger.result()
 
     def trace_query(self, sql: str) -> QueryTrace:
         """The result of the last query in `sql`."""
-        raise NotImplementedError
+        ledger = Ledger(self._catalog)
+        last = self._run(sql, ledger)
+        if last is None:
+            return QueryTrace(inputs=ledger.inputs, problems=list(ledger.problems) or [problems.no_query()])
+        context, relation = last
+        context.require_listed(relation)
+        reads = context.reads.flattened()
+        columns = [
+            QueryColumn(value.name, _sources(value.origins), all(table for table, _, _ in value.origins))
+            for value in relation.values
+        ]
+        found = list(ledger.problems | context.problems)
+        return QueryTrace(columns, set(_sources(reads.rows)), reads.tables, found)
+
+    def _run(self, sql: str, ledger: Ledger) -> tuple[Context, Relation] | None:
+        last = None
+        with Quiet():
+            for statement in read(sql, self.engine, self._catalog.variables):
+                context = Context(self._catalog, ledger, statement, run)
+                if (relation := trace_statement(context)) is not None:
+                    last = context, relation
+        return last
+
+
+def _sources(origins: frozenset[Origin] | set[Origin]) -> frozenset[SourceColumn]:
+    return frozenset(SourceColumn(table, column, KINDS[kind]) for table, column, kind in origins if table)
 
 
 def trace(

@@ -1,0 +1,219 @@
+"""Expressions: which columns feed one, and by what kind of step."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from sqlglot import exp
+
+from ..flow import (
+    AGGREGATION,
+    CONDITIONAL,
+    NOTHING,
+    TRANSFORMATION,
+    WINDOW,
+    Origin,
+    Origins,
+)
+from ..relations import Relation, Value
+from . import names, query, stars, structures
+from .scope import Scope, Source
+
+Rule = Callable[[Any, int, Scope, set[Origin]], None]
+
+_LEAVES = frozenset(
+    {exp.Literal, exp.Identifier, exp.DataType, exp.Var, exp.Null, exp.Boolean, exp.Placeholder, exp.JSONPath}
+    | {exp.NextValueFor, exp.SessionParameter, exp.Table, type(None), bool, str, int}
+)
+
+
+def evaluate(node: exp.Expr, scope: Scope) -> Value:
+    """The value of an expression. It has a name only if it is a plain column or field."""
+    while type(node) is exp.Paren:
+        node = node.this
+    if type(node) is exp.Column:
+        return names.resolve_column(node, scope)
+    if (build := structures.BUILDERS.get(type(node))) and (value := build(node, scope)):
+        return value
+    kind = node.args.get("to") if isinstance(node, exp.Cast) else None
+    return Value("", origins_of(node, TRANSFORMATION, scope), kind or "", node)
+
+
+def origins_of(node: Any, kind: int, scope: Scope) -> Origins:
+    found: set[Origin] = set()
+    collect(node, kind, scope, found)
+    return frozenset(found)
+
+
+def decide_rows(node: Any, kind: int, scope: Scope) -> None:
+    collect(node, kind, scope, scope.context.reads.rows)
+
+
+def collect(root: Any, kind: int, scope: Scope, found: set[Origin]) -> None:
+    """Adds the origins of a node, or a list of them. It loops, since chains of operators can be very long."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        cls: type = type(node)
+        if cls is exp.Column:
+            for table, column, rank in names.resolve_column(node, scope).origins:
+                found.add((table, column, rank if rank > kind else kind))
+        elif cls in _LEAVES:
+            continue
+        elif cls is list:
+            pending += node
+        elif rule := _rule_for(cls):
+            rule(node, kind, scope, found)
+        else:
+            pending += node.args.values()
+
+
+def add(value: Value, kind: int, found: set[Origin]) -> None:
+    for table, column, rank in value.origins:
+        found.add((table, column, rank if rank > kind else kind))
+
+
+def irregular_column(node: exp.Expr, scope: Scope) -> Value:
+    """A column node that ends in something other than a name: `t.*`, `t.$1`, `tuple.1`."""
+    this = node.this
+    qualifier = stars.qualifier_of(node, scope)
+    if isinstance(this, exp.Star):
+        return names.whole_row("", stars.expand(node, scope), scope, node)
+    if isinstance(this, exp.Parameter):
+        return structures.by_position(this, scope, qualifier) or Value("", NOTHING)
+    if isinstance(this, exp.Literal) and qualifier:
+        return Value("", structures.path_value(qualifier, scope, node).after(TRANSFORMATION).origins, node=node)
+    return evaluate(this, scope)
+
+
+def _aggregate(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    collect(list(node.args.values()), max(kind, AGGREGATION), scope, found)
+
+
+def _count(node: exp.Count, kind: int, scope: Scope, found: set[Origin]) -> None:
+    if not stars.is_star(node.this):
+        _aggregate(node, kind, scope, found)
+
+
+def _conditional(*conditions: str) -> Rule:
+    """For a node whose named arguments choose among the others."""
+
+    def rule(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+        for name, argument in node.args.items():
+            collect(argument, max(kind, CONDITIONAL) if name in conditions else kind, scope, found)
+
+    return rule
+
+
+def _decode(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    subject, *rest = node.expressions
+    default = [rest.pop()] if len(rest) % 2 else []
+    collect([subject, *rest[0::2]], max(kind, CONDITIONAL), scope, found)
+    collect(rest[1::2] + default, kind, scope, found)
+
+
+def _window(node: exp.Window, kind: int, scope: Scope, found: set[Origin]) -> None:
+    collect(node.this, kind, scope, found)
+    seen = set()
+    window: exp.Expr | None = node
+    while window is not None:  # a named window may build on another
+        args = window.args
+        collect([args.get("partition_by"), args.get("order"), args.get("spec")], max(kind, WINDOW), scope, found)
+        base = args["alias"].name.lower() if args.get("alias") else ""
+        window = None if base in seen else scope.windows.get(base)
+        seen.add(base)
+
+
+def _subquery(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    add(names.whole_row("", query.trace_query(node, scope), scope, node), kind, found)
+
+
+def _exists(node: exp.Exists, kind: int, scope: Scope, found: set[Origin]) -> None:
+    if node.args.get("expression"):  # Spark's exists(array, lambda)
+        collect(list(node.args.values()), kind, scope, found)
+    else:
+        query.trace_query(node.this, scope)
+
+
+def _in(node: exp.In, kind: int, scope: Scope, found: set[Origin]) -> None:
+    arguments = dict(node.args)
+    field = arguments.get("field")
+    if isinstance(field, exp.Column) and scope.context.engine.in_takes_table:
+        lower = field.name.lower()
+        if field.table or not (scope.listed(lower) or names.is_alias(lower, scope)):
+            table = exp.Table(this=field.this.copy(), db=field.args.get("table") and field.args["table"].copy())
+            arguments["field"] = exp.Select(expressions=[exp.Star()], from_=exp.From(this=table))
+    collect(list(arguments.values()), kind, scope, found)
+
+
+def _with_bound(names_: list[exp.Expr], body: Any, kind: int, scope: Scope, found: set[Origin]) -> None:
+    inner = scope.child()
+    inner.windows = scope.windows
+    keys = scope.context.column_keys(names_)
+    inner.add(Source((), Relation([Value(key, NOTHING) for key in keys])))
+    collect(body, kind, inner, found)
+
+
+def _lambda(node: exp.Lambda, kind: int, scope: Scope, found: set[Origin]) -> None:
+    _with_bound(node.expressions, node.this, kind, scope, found)
+
+
+def _comprehension(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    args = node.args
+    collect(args.get("iterator"), kind, scope, found)
+    bound = [args[name] for name in ("expression", "position") if args.get(name)]
+    _with_bound(bound, [node.this, args.get("condition")], kind, scope, found)
+
+
+def _named_argument(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    collect(node.expression, kind, scope, found)
+
+
+def _star(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    add(names.whole_row("", stars.expand(node, scope), scope, node), kind, found)
+
+
+def _structure(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
+    if value := structures.BUILDERS[type(node)](node, scope):
+        add(value, kind, found)
+    else:
+        collect(list(node.args.values()), kind, scope, found)
+
+
+_RULES: dict[type, Rule] = {
+    exp.Count: _count,
+    exp.If: _conditional("this"),
+    exp.Case: _conditional("this"),
+    exp.Nvl2: _conditional("this"),
+    exp.Filter: _conditional("expression"),
+    exp.DecodeCase: _decode,
+    exp.WithinGroup: _aggregate,
+    exp.Window: _window,
+    exp.Exists: _exists,
+    exp.In: _in,
+    exp.Lambda: _lambda,
+    exp.Comprehension: _comprehension,
+    exp.Kwarg: _named_argument,
+    exp.Star: _star,
+    exp.Columns: _star,
+    exp.Dot: _structure,
+    exp.Anonymous: _structure,
+    exp.Parameter: _structure,
+    exp.PositionalColumn: _structure,
+    exp.DynamicIdentifier: _structure,
+}
+
+
+def _ignore(node: Any, kind: int, scope: Scope, found: set[Origin]) -> None:
+    """For what sqlglot keeps in a tree besides nodes."""
+
+
+@cache
+def _rule_for(cls: type) -> Rule | None:
+    if cls in _RULES:
+        return _RULES[cls]
+    if not issubclass(cls, exp.Expr):
+        return _ignore
+    if issubclass(cls, exp.Query):
+        return _subquery
+    return _aggregate if issubclass(cls, exp.AggFunc) else None

@@ -1,0 +1,51 @@
+"""Files that a query reads in place of a table."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from .. import problems
+from ..context import Context
+from ..paths import FILE_FORMATS, FILE_FUNCTIONS, clean_path, looks_like_path
+from ..problems import UntraceableError
+from ..reading.templates import describe, has_template
+from ..relations import Relation, Unlisted
+
+
+def path_name(text: str) -> str:
+    path = clean_path(text)
+    if has_template(path):
+        raise UntraceableError(problems.template(describe(path)))
+    return path
+
+
+def path_of_table(node: exp.Expr, context: Context) -> str | None:
+    """The path in FROM @stage, FROM 'file' or FROM parquet.`path`."""
+    this = node.this
+    if type(this) is exp.Identifier:
+        if not this.args.get("quoted"):
+            return None
+        name, qualifier = this.name, node.text("db").lower()
+        if qualifier:
+            return path_name(name) if qualifier in FILE_FORMATS and "/" in name else None
+        is_file = "." in name and name.rpartition(".")[2].lower() in FILE_FORMATS
+        return path_name(name) if context.engine.files_as_tables and (is_file or looks_like_path(name)) else None
+    if isinstance(this, exp.Var | exp.Literal) and looks_like_path(this.name):
+        return path_name(this.name)
+    return None
+
+
+def paths_of_function(name: str, arguments: Sequence[exp.Expr]) -> list[str] | None:
+    """The paths in read_parquet(...), s3(...) and their like."""
+    if name not in FILE_FUNCTIONS or not arguments:
+        return None
+    given = arguments[0].expressions if isinstance(arguments[0], exp.Array) else arguments[:1]
+    if not all(path.is_string for path in given):
+        raise UntraceableError(problems.template(f"of the file that {name} reads"))
+    return [path_name(path.name) for path in given]
+
+
+def read_paths(paths: Sequence[str], context: Context) -> Relation:
+    for path in paths:
+        context.note_read(path)
+    return Relation([], (Unlisted(tuple(paths)),))

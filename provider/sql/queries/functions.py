@@ -1,0 +1,209 @@
+"""Functions that make rows: UNNEST, EXPLODE, FLATTEN, JSON_TABLE and the rest."""
+
+from sqlglot import exp
+
+from .. import problems
+from ..engines import word_set
+from ..flow import NOTHING, TRANSFORMATION, Origins, through
+from ..problems import UntraceableError
+from ..relations import Relation, Unlisted, Value, blend, side_by_side
+from . import expressions, files, nested
+from .scope import Scope, Source
+
+_KEY_AND_VALUE = ("key", "value")
+# The columns of functions in which all the arguments feed all the columns.
+_FIXED_COLUMNS = {
+    "flatten": ("seq", "key", "path", "index", "value", "this"),
+    "split_to_table": ("seq", "index", "value"),
+    "strtok_split_to_table": ("seq", "index", "value"),
+    "json_each": _KEY_AND_VALUE,
+    "json_each_text": _KEY_AND_VALUE,
+    "jsonb_each": _KEY_AND_VALUE,
+    "jsonb_each_text": _KEY_AND_VALUE,
+    "each": _KEY_AND_VALUE,
+    "json_array_elements": ("value",),
+    "json_array_elements_text": ("value",),
+    "jsonb_array_elements": ("value",),
+    "jsonb_array_elements_text": ("value",),
+    "string_split": ("value", "ordinal"),
+    "open_j_s_o_n": ("key", "value", "type"),
+    "variant_explode": ("pos", "key", "value"),
+    "numbers": ("number",),
+    "generator": (),
+}
+# These make one column, which goes by the alias.
+_SCALAR = word_set(
+    "generate_series exploding_generate_series generate_subscripts range regexp_split_to_table string_to_table "
+    "regexp_matches json_object_keys jsonb_object_keys jsonb_path_query sequence"
+)
+_GENERATORS = word_set(
+    "explode explode_outer posexplode posexplode_outer inline inline_outer stack json_tuple parse_url_tuple"
+)
+
+
+def table_function(node: exp.Expr, scope: Scope) -> Source:
+    context = scope.context
+    call, alias, position = _unwrap(node)
+    name = (alias.name.lower(),) if alias and alias.name else ()
+    given = context.column_keys(alias.args.get("columns") or ()) if alias else []
+    if isinstance(call, exp.Unnest):
+        source = _unnest(call.expressions, name, given, scope)
+    elif isinstance(call, exp.Column | exp.Dot) and not isinstance(call.args.get("expression"), exp.Func):
+        source = unnested_value(expressions.evaluate(call, scope), name, scope)
+    elif rows_from := node.args.get("rows_from"):
+        source = Source(name, side_by_side(table_function(part, scope).relation for part in rows_from).renamed(given))
+    else:
+        counted = position is True and len(given) > 1
+        source = _call(call, name, given[:-1] if counted else given, scope)
+        position = alias.args["columns"][-1] if alias and counted else position
+    if position:
+        label = context.column_key(position) if isinstance(position, exp.Expr) else "ordinality"
+        origins = _all_origins(source)
+        source.relation = side_by_side([source.relation, Relation([Value(label, origins)])])
+    return source
+
+
+def unnested_value(collection: Value, name: tuple[str, ...], scope: Scope) -> Source:
+    """A source whose alias is the element, as in BigQuery and Redshift."""
+    context = scope.context
+    element = nested.element_of(collection, context).named(context.engine.column_key(name[0]) if name else "")
+    fields = nested.fields_of(element, context)
+    if fields is None and not name and nested.may_have_fields(element, context):
+        fields = nested.spread(element, context)
+    return Source(name, fields or Relation([element]), element)
+
+
+def is_generator(node: exp.Expr, scope: Scope) -> bool:
+    if scope.context.engine.generators:
+        return isinstance(node, exp.Func) and function_name(node) in _GENERATORS
+    if type(node) is exp.Explode and scope.context.engine.columns_repeat_expression:  # DuckDB's unnest(struct)
+        return bool(node.expressions) or nested.is_struct(expressions.evaluate(node.this, scope), scope.context)
+    return False
+
+
+def generated_columns(call: exp.Expr, given: list[str], scope: Scope) -> Relation:
+    """The columns of a function in the select list."""
+    if scope.context.engine.generators or given:
+        return _call(call, (), given, scope).relation
+    value = expressions.evaluate(call.this, scope)
+    return nested.fields_of(value, scope.context) or Relation([nested.element_of(value, scope.context)])
+
+
+def function_name(call: exp.Expr) -> str:
+    if isinstance(call, exp.Anonymous) or not isinstance(call, exp.Func):
+        return call.name.lower()
+    return call.sql_name().lower()
+
+
+def arguments_of(call: exp.Expr) -> list[exp.Expr]:
+    return list(call.expressions) if isinstance(call, exp.Anonymous) else list(call.iter_expressions())
+
+
+def _unwrap(node: exp.Expr) -> tuple[exp.Expr, exp.Expr | None, exp.Expr | bool | None]:
+    """The call inside LATERAL, TABLE(...) and the like, its alias, and the name of its position column if any."""
+    alias = position = None
+    while True:
+        args = node.args
+        alias = alias or args.get("alias")
+        position = position or args.get("ordinality") or (isinstance(node, exp.Unnest) and args.get("offset"))
+        if isinstance(node, exp.AtIndex):
+            position, node = node.expression, node.this
+        elif isinstance(node, exp.Lateral | exp.Table | exp.TableFromRows | exp.Alias | exp.Pivot) and node.this:
+            node = node.this
+        elif isinstance(node, exp.Anonymous) and node.name.lower() == "table" and len(node.expressions) == 1:
+            node = node.expressions[0]
+        else:
+            return node, alias, position
+
+
+def _all_origins(source: Source) -> Origins:
+    parts: list[Value | Unlisted] = [*source.relation.values, *source.relation.unlisted]
+    return source.element.origins if source.element else NOTHING.union(*[part.origins for part in parts])
+
+
+def _unnest(arrays: list[exp.Expr], name: tuple[str, ...], given: list[str], scope: Scope) -> Source:
+    context = scope.context
+    collections = [expressions.evaluate(array, scope) for array in arrays]
+    if context.engine.unnest_alias_is_value and len(collections) == 1:
+        return unnested_value(collections[0], name or tuple(key.lower() for key in given), scope)
+    parts = [_unnested_columns(collection, scope) for collection in collections]
+    if given and sum(map(len, parts)) < len(given):  # types that are not known hide some columns
+        if len(parts) > 1:
+            raise UntraceableError(problems.unsupported("UNNEST of several maps or rows of unknown type"))
+        parts = [[Value("", through(collections[0].origins, TRANSFORMATION))] * len(given)]
+    elif len(given) == len(collections):
+        parts = [[nested.element_of(collection, context)] for collection in collections]
+    relation = Relation([value for part in parts for value in part])
+    if given or len(relation.values) > 1:
+        return Source(name, relation.renamed(given))
+    element = relation.values[0]
+    label = name[0] if name and context.engine.names_after_function else "unnest"
+    return Source(name, Relation([element.named(label)]), element)
+
+
+def _unnested_columns(collection: Value, scope: Scope) -> list[Value]:
+    context = scope.context
+    element = nested.element_of(collection, context)
+    if nested.is_map(collection, context):
+        return [Value("key", element.origins), element.named("value")]
+    fields = nested.fields_of(element, context) if context.engine.unnest_spreads_structs else None
+    return fields.values if fields else [element]
+
+
+def _call(call: exp.Expr, name: tuple[str, ...], given: list[str], scope: Scope) -> Source:
+    context = scope.context
+    function = function_name(call.expression if isinstance(call, exp.Dot) else call)
+    if function == "explode" and not context.engine.generators:
+        function = "flatten"
+    arguments = arguments_of(call)
+    if paths := files.paths_of_function(function, arguments):
+        relation = files.read_paths(paths, context)
+        if given:
+            context.require_listed(relation, call)
+        return Source(name, relation.renamed(given))
+    if function in _GENERATORS and arguments:
+        return Source(name, _generator(function, arguments, given, scope))
+    declared = [context.column_key(column) for column in call.find_all(*_DECLARATIONS) if column.this]
+    inputs = [argument for argument in arguments if not isinstance(argument, (*_DECLARATIONS, exp.JSONSchema))]
+    origins = expressions.origins_of(call if isinstance(call, exp.Dot) else inputs, TRANSFORMATION, scope)
+    if function in _SCALAR:
+        label = given[0] if given else name[0] if name and context.engine.names_after_function else function
+        value = Value(label, origins)
+        return Source(name, Relation([value], (Unlisted(origins=origins),) if function == "range" else (), 1), value)
+    fixed = [context.engine.column_key(context.engine.unquoted(key)) for key in _FIXED_COLUMNS.get(function, ())]
+    if not (origins or declared or function in _FIXED_COLUMNS):
+        origins = context.gap("", problems.opaque_call(function), call).origins
+    labels = given + (declared or fixed)[len(given) :]
+    if not labels and function not in _FIXED_COLUMNS:
+        return Source(name, Relation([], (Unlisted(origins=origins),)), Value("", origins))
+    element = Value("", origins) if len(labels) == 1 else None
+    return Source(name, Relation([Value(label, origins) for label in labels]), element)
+
+
+_DECLARATIONS = (exp.JSONColumnDef, exp.OpenJSONColumnDef, exp.ColumnDef)
+
+
+def _generator(function: str, arguments: list[exp.Expr], given: list[str], scope: Scope) -> Relation:
+    """Hive's and Spark's functions, which also work in the select list."""
+    context = scope.context
+    if function == "stack":
+        cells = [expressions.evaluate(cell, scope) for cell in arguments[1:]]
+        rows = int(arguments[0].name) if arguments[0].is_int else 1
+        width = len(given) or -(-len(cells) // max(rows, 1))
+        columns = [blend(cells[index::width] or [Value("", NOTHING)]).named(f"col{index}") for index in range(width)]
+        return Relation(columns).renamed(given)
+    subject = expressions.evaluate(arguments[0], scope)
+    origins = through(subject.origins, TRANSFORMATION)
+    if function.endswith("_tuple"):
+        keys = [expressions.origins_of(key, TRANSFORMATION, scope) for key in arguments[1:]]
+        columns = [Value(f"c{index}", origins | key) for index, key in enumerate(keys)]
+    elif function.startswith("inline"):
+        return nested.spread(subject, context).after(TRANSFORMATION).renamed(given)
+    else:
+        element = nested.element_of(subject, context)
+        columns = [Value("pos", origins)] if function.startswith("pos") else []
+        if nested.is_map(subject, context) or len(given) > len(columns) + 1:
+            columns += [Value("key", origins), element.named("value")]
+        else:
+            columns.append(element.named("col"))
+    return Relation(columns).renamed(given[: len(columns)])

@@ -1,0 +1,209 @@
+"""Expressions whose value has parts that a later step can pick out, and those that do the picking."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from .. import problems
+from ..engines import word_set
+from ..flow import AGGREGATION, NOTHING, TRANSFORMATION, through
+from ..problems import UntraceableError
+from ..relations import Relation, Value, blend, side_by_side
+from . import expressions, names, nested, query, stars
+from .scope import Scope
+
+
+def path_value(path: Sequence[str], scope: Scope, node: exp.Expr) -> Value:
+    return names.resolve_dotted(path, scope, node) if len(path) > 1 else names.resolve_bare(path[0], scope, node)
+
+
+def by_position(node: exp.Expr, scope: Scope, qualifier: Sequence[str] = ()) -> Value | None:
+    """`$2` or `#2`, where that is a column and not a bind parameter."""
+    context = scope.context
+    is_column = isinstance(node, exp.PositionalColumn) or context.engine.dollar_columns
+    if not (is_column and node.name.isdigit() and scope.sources):
+        return Value("", NOTHING, node=node)
+    source = names.find_source(qualifier, scope) if qualifier else None
+    relation = source.relation if source else scope.star()
+    if 0 < (position := int(node.name)) <= relation.placed:
+        return relation.values[position - 1]
+    tables = relation.unknown_tables()
+    if len(tables) == 1 and tables[0].startswith("@"):  # a staged file's columns have no other names
+        return relation.get(f"${position}")
+    return context.gap("", problems.missing_schema(tables) if tables else problems.unknown_column(f"${position}"))
+
+
+def _computed(value: Value, node: exp.Expr, name: str = "") -> Value:
+    return Value(name, value.origins, value.type, node, value.fields)
+
+
+def _dotted_names(node: exp.Expr, scope: Scope) -> list[str] | None:
+    """The names in `a.b.c.d.e`, if it holds nothing else."""
+    tail = []
+    while type(node) is exp.Dot and type(node.expression) is exp.Identifier:
+        tail.append(node.expression)
+        node = node.this
+    head = node.parts if isinstance(node, exp.Column) else [node]
+    if any(type(part) is not exp.Identifier for part in head):
+        return None
+    return scope.context.column_keys([*head, *reversed(tail)])
+
+
+def _dot(node: exp.Dot, scope: Scope) -> Value:
+    left, right = node.this, node.expression
+    if path := _dotted_names(node, scope):
+        return names.resolve_dotted(path, scope, node)
+    if isinstance(right, exp.Identifier):
+        field = nested.field_at(row_or_value(left, scope), [scope.context.column_key(right)], scope.context)
+        return _computed(field, node, field.name)
+    if isinstance(right, exp.Star):
+        return names.whole_row("", stars.expand(node, scope), scope, node)
+    origins = expressions.origins_of(right, TRANSFORMATION, scope)
+    path = _dotted_names(left, scope)
+    if not path:
+        origins |= expressions.origins_of(left, TRANSFORMATION, scope)
+    elif _is_receiver(path, scope):
+        origins |= through(path_value(path, scope, node).origins, TRANSFORMATION)
+    return Value("", origins, node=node)
+
+
+def _is_receiver(path: list[str], scope: Scope) -> bool:
+    """In `a.f()`, whether a is a column and not the function's schema."""
+    if len(path) > 1:
+        return names.find_source(path[:1], scope) is not None
+    return scope.context.engine.method_calls and names.is_listed(path[0].lower(), scope)
+
+
+def row_or_value(node: exp.Expr, scope: Scope) -> Value:
+    inner = node.unnest() if isinstance(node, exp.Paren) else node
+    if type(inner) is exp.Column and not inner.table and not names.is_listed(inner.name.lower(), scope):
+        source = names.find_source([inner.name], scope)
+        if source and source.element is None:
+            return Value("", NOTHING, fields=source.relation)
+    return expressions.evaluate(node, scope)
+
+
+def _bracket(node: exp.Bracket, scope: Scope) -> Value:
+    element = nested.element_of(expressions.evaluate(node.this, scope), scope.context)
+    if any(index.is_string for index in node.expressions):  # a key, which may pick a field: count them all
+        element = Value("", element.origins, element.type)
+    return _computed(
+        element.after(TRANSFORMATION, expressions.origins_of(node.expressions, TRANSFORMATION, scope)), node
+    )
+
+
+def _struct_of(members: Sequence[tuple[exp.Expr | None, exp.Expr]], node: exp.Expr, scope: Scope) -> Value:
+    parts = []
+    for position, (name, member) in enumerate(members, 1):
+        if stars.is_star(member):
+            parts.append(stars.expand(member, scope))
+        else:
+            value = expressions.evaluate(member, scope)
+            key = scope.context.column_key(name) if name else value.name or f"col{position}"
+            parts.append(Relation([value.named(key)]))
+    return _computed(names.whole_row("", side_by_side(parts).after(TRANSFORMATION), scope, node), node)
+
+
+def _struct(node: exp.Expr, scope: Scope) -> Value:
+    members = [
+        (member.this, member.expression)
+        if isinstance(member, exp.PropertyEQ)
+        else (member.args["alias"], member.this)
+        if isinstance(member, exp.Alias)
+        else (None, member)
+        for member in node.expressions
+    ]
+    return _struct_of(members, node, scope)
+
+
+def _array(node: exp.Array, scope: Scope) -> Value | None:
+    if not node.expressions:
+        return None
+    element = blend([expressions.evaluate(member, scope) for member in node.expressions]).after(TRANSFORMATION)
+    return Value("", element.origins, node=node, fields=element.fields)
+
+
+def _array_aggregate(node: exp.Expr, scope: Scope) -> Value:
+    """ARRAY_AGG and its like, which keep the fields of what they gather."""
+    member = node.this
+    choosers = [argument for name, argument in node.args.items() if name != "this"]
+    while isinstance(member, exp.Order | exp.Limit | exp.IgnoreNulls | exp.RespectNulls | exp.HavingMax):
+        choosers += [argument for name, argument in member.args.items() if name != "this"]
+        member = member.this
+    value = expressions.evaluate(member, scope).after(AGGREGATION, expressions.origins_of(choosers, AGGREGATION, scope))
+    return Value("", value.origins, node=node, fields=value.fields)
+
+
+def _same_fields(node: exp.Expr, scope: Scope) -> Value:
+    return _computed(expressions.evaluate(node.this, scope), node)
+
+
+def _subquery(node: exp.Expr, scope: Scope) -> Value:
+    relation = query.trace_query(node, scope)
+    if len(relation.values) == 1 and not relation.unlisted and node.unnest().args.get("kind") != "STRUCT":
+        value = relation.values[0].after(TRANSFORMATION)
+        return _computed(value, node, value.name if scope.context.engine.names_after_function else "")
+    return _computed(names.whole_row("", relation.after(TRANSFORMATION), scope, node), node)
+
+
+def _dynamic_name(node: exp.Expr, scope: Scope) -> Value:
+    context = scope.context
+    try:
+        path = [context.column_key(exp.parse_identifier(part)) for part in context.constant_name(node).split(".")]
+    except UntraceableError as error:
+        return context.gap("", error.problem, node)
+    return path_value(path, scope, node)
+
+
+def _function(node: exp.Anonymous, scope: Scope) -> Value | None:
+    """Functions that sqlglot has no node for."""
+    name, arguments, context = node.name.lower(), node.expressions, scope.context
+    if name == "named_struct":
+        return _struct_of(list(zip(arguments[0::2], arguments[1::2], strict=False)), node, scope)
+    if name == "identifier" and len(arguments) == 1:
+        return _dynamic_name(node, scope)
+    if name == "values" and len(arguments) == 1:  # MySQL's word for what the insert offered
+        return names.resolve_dotted(["excluded", context.column_key(arguments[0])], scope, node)
+    if name in _DATE_PART_FIRST and arguments and _is_date_part(arguments[0]):
+        return Value("", expressions.origins_of(arguments[1:], TRANSFORMATION, scope), node=node)
+    if name in _AGGREGATES:
+        return Value("", expressions.origins_of(arguments, AGGREGATION, scope), node=node)
+    return None
+
+
+def _is_date_part(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Column) and not node.table and node.name.lower().removesuffix("s") in _DATE_PARTS
+
+
+_DATE_PART_FIRST = word_set(
+    "date_bucket date_diff date_add date_part date_sub dateadd datediff datediff_big datename datepart datetrunc "
+    "timestampadd timestampdiff timestamp_add timestamp_sub timeadd timediff get_format"
+)
+_DATE_PARTS = word_set(
+    "year quarter month week day hour minute second millisecond microsecond nanosecond dayofyear weekday date "
+    "datetime time yy yyyy qq mm wk ww dd dw dy hh mi"
+)
+_AGGREGATES = word_set(
+    "collect_list collect_set percentile percentile_approx histogram_numeric count_big checksum_agg stdevp varp "
+    "jsonb_agg json_agg jsonb_object_agg json_object_agg map_agg multimap_agg histogram arbitrary every product "
+    "wm_concat xmlagg list mean geometric_mean bit_and bit_or try_sum try_avg"
+)
+
+# Each gives the node's value, or None where it is an ordinary function of its arguments after all.
+BUILDERS: dict[type, Callable[[Any, Scope], Value | None]] = {
+    exp.Dot: _dot,
+    exp.Bracket: _bracket,
+    exp.Struct: _struct,
+    exp.Tuple: _struct,
+    exp.Array: _array,
+    exp.ArrayAgg: _array_aggregate,
+    exp.AnyValue: _array_aggregate,
+    exp.IgnoreNulls: _same_fields,
+    exp.Subquery: _subquery,
+    exp.Select: _subquery,
+    exp.Anonymous: _function,
+    exp.Parameter: by_position,
+    exp.PositionalColumn: by_position,
+    exp.DynamicIdentifier: _dynamic_name,
+}

@@ -1,0 +1,68 @@
+"""sqlglot's tokenizer and parser for one dialect, made once for each thread."""
+
+import threading
+from functools import cache
+from typing import Any
+
+from sqlglot import Dialect, TokenError, exp
+from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokens import Tokenizer
+
+from ..engines import Engine
+from .templates import DELIMITERS, join_templates
+
+_local = threading.local()
+
+STRINGS = frozenset(kind for kind in TokenType if kind.name.endswith("STRING"))
+QUOTED = STRINGS | {TokenType.IDENTIFIER}
+
+
+class Grammar:
+    def __init__(self, name: str) -> None:
+        dialect = Dialect.get_or_raise(name)
+        self._tokenizer = _tokenizer_class(name)(dialect)
+        self._parser = dialect.parser()
+
+    def tokenize(self, sql: str) -> tuple[list[Token], bool]:
+        """The tokens, and whether they reach the end of the text."""
+        try:
+            tokens, complete = self._tokenizer.tokenize(sql), True
+        except TokenError:
+            tokens, complete = self._tokenizer.tokens, False
+        if "{" in sql or "%s" in sql or ")s" in sql or "$(" in sql or "&" in sql:
+            tokens = join_templates(tokens, sql)
+        return tokens, complete
+
+    def parse(self, tokens: list[Token], sql: str) -> exp.Expr | None:
+        return next(iter(self._parser.parse(tokens, sql)), None)
+
+    def parse_table(self, tokens: list[Token], sql: str) -> exp.Expr | None:
+        return self._parser.parse_into(exp.Table, tokens, sql)[0]
+
+
+def grammar(name: str) -> Grammar:
+    grammars: dict[str, Grammar] = _local.__dict__
+    if name not in grammars:
+        grammars[name] = Grammar(name)
+    return grammars[name]
+
+
+def main_grammar(engine: Engine) -> Grammar:
+    return grammar(engine.grammars[0] if engine.grammars else engine.dialect)
+
+
+def word(token: Token) -> str:
+    """A keyword, name or symbol in upper case, or nothing if the token is quoted."""
+    return "" if token.token_type in QUOTED else token.text.upper()
+
+
+def identifier(token: Token) -> exp.Identifier:
+    return exp.Identifier(this=token.text, quoted=token.token_type in QUOTED)
+
+
+@cache
+def _tokenizer_class(name: str) -> type[Tokenizer]:
+    base = Dialect.get_or_raise(name).tokenizer_class
+    # Without COMMANDS, no statement is swallowed whole as one string.
+    settings: dict[str, Any] = {"COMMANDS": set(), "RAW_STRINGS": [*base.RAW_STRINGS, *DELIMITERS]}
+    return type(base.__name__, (base,), settings)

@@ -1,0 +1,121 @@
+"""DROP, renames, swaps, and changes to a table's columns."""
+
+from sqlglot import exp
+
+from ..context import Context, stored
+from ..effects import Contents, Effect
+from ..flow import NOTHING, Reads
+from ..problems import UntraceableError
+from ..queries.scope import Scope
+from ..reading.commands import ChangeColumns, ColumnChange, MoveRows, Rename, Swap
+from ..relations import Relation, Value
+from ..schemas import TableSchema
+from .targets import Target, open_target
+from .transfers import move_rows
+
+
+def drop(node: exp.Expr, scope: Scope) -> None:
+    context = scope.context
+    for table in node.args.get("tables") or ():
+        try:
+            parts = context.name_parts(table)
+        except UntraceableError:
+            continue  # no lineage is lost
+        if temporary := context.catalog.find_temporary(parts):
+            del context.catalog.temporary[temporary]
+        elif not node.args.get("temporary") and not context.catalog.is_temporary_name(parts):
+            name = context.find(parts, any_schema=False).name
+            context.ledger.drop(name, for_good=not (context.statement.in_routine or context.statement.conditional))
+
+
+def rename(command: Rename, scope: Scope) -> None:
+    context = scope.context
+    for old_node, new_node in command.pairs:
+        old, parts = open_target(old_node, context), context.name_parts(new_node)
+        if command.stays_in_schema:
+            parts = context.name_parts(old_node)[: -len(parts)] + parts
+        if old.kind == "temporary":
+            temporaries = context.catalog.temporary
+            temporaries[context.catalog.temporary_name(parts)] = temporaries.pop(old.name)
+        elif old.name:
+            _move(old.name, _schema_of(old), context.find(parts, creating=True, any_schema=False).name, context)
+
+
+def swap(command: Swap, scope: Scope) -> None:
+    context = scope.context
+    first, second = open_target(command.first, context), open_target(command.second, context)
+    if not (first.name and second.name):
+        return
+    context.ledger.reshaped |= {table.name for table in (first, second) if table.kind != "temporary"}
+    if second.name in context.ledger.created:
+        first, second = second, first
+    if second.kind == "temporary" or first.name not in context.ledger.created:
+        move_rows(MoveRows(command.first, command.second, both_ways=True), scope, whole_tables=True)
+        return
+    # The fresh table takes the other's name. Its own name then holds the old data, usually until it is dropped.
+    aside = f"{second.name} before the swap"
+    _move(second.name, _schema_of(second), aside, context)
+    context.ledger.rename_created(first.name, second.name)
+    context.ledger.rename_created(aside, first.name)
+
+
+def change_columns(command: ChangeColumns, scope: Scope) -> None:
+    context = scope.context
+    target = open_target(command.table, context)
+    relation, partition_keys = target.relation, target.partition_keys
+    values = [value for value in relation.values if not command.replaces_all or value.name in partition_keys]
+    for change in command.changes:
+        _apply(change, values, target, context)
+    if target.kind == "temporary":
+        held = context.catalog.temporary[target.name]
+        changed = Relation(values, relation.unlisted, min(relation.placed, len(values)))
+        context.catalog.temporary[target.name] = Contents(changed, held.reads, held.problems)
+        return
+    context.ledger.reshaped |= {target.name} - {""}
+    if not relation.unlisted:
+        columns = {value.name: str(value.type) for value in values}
+        # Each value still has the column that it was as its origin.
+        names = {old: value.name for value in values for _, old, _ in value.origins}
+        context.ledger.alter(TableSchema(target.name, columns, partition_keys), names)
+        context.effects.append(Effect(target.name, [], Reads(), alters=True))
+
+
+def _apply(change: ColumnChange, values: list[Value], target: Target, context: Context) -> None:
+    def position(name: exp.Identifier) -> int | None:
+        return next((i for i, value in enumerate(values) if value.name.lower() == name.name.lower()), None)
+
+    place = len(values) - len(target.partition_keys)
+    value = Value("", NOTHING)
+    if change.old is None and change.new is not None and position(change.new) is not None:
+        return
+    if change.old is not None:
+        if (index := position(change.old)) is not None:
+            place, value = index, values.pop(index)
+        else:
+            value = target.relation.get(context.column_key(change.old)) or value
+    if change.new is None:
+        return
+    if change.after == "first":
+        place = 0
+    elif isinstance(change.after, exp.Identifier) and (index := position(change.after)) is not None:
+        place = index + 1
+    values.insert(place, Value(context.column_key(change.new), value.origins, change.type or value.type, value.node))
+
+
+def _schema_of(target: Target) -> TableSchema:
+    columns = None if target.relation.unlisted else {value.name: str(value.type) for value in target.relation.values}
+    return TableSchema(target.name, columns, target.partition_keys)
+
+
+def _move(old: str, schema: TableSchema, new: str, context: Context) -> None:
+    ledger = context.ledger
+    if old in ledger.created:
+        ledger.rename_created(old, new)
+        return
+    # The data was there before the script, so the new name gets it from the old one.
+    reads = Reads()
+    reads.tables.add(old)
+    reads.texts[context.statement.text] = None
+    ledger.create(schema._replace(name=new))
+    ledger.effects.append(Effect(new, stored(schema).values, reads, replaces="rows"))
+    ledger.drop(old, for_good=not context.statement.in_routine)

@@ -1,0 +1,172 @@
+"""CREATE TABLE and CREATE VIEW, clones, and SELECT INTO."""
+
+from sqlglot import exp
+
+from .. import problems
+from ..context import Context
+from ..effects import Contents, Effect, Kind, Replaces
+from ..flow import NOTHING, Reads
+from ..printing import type_text
+from ..queries import files, trace_query
+from ..queries.scope import Scope
+from ..queries.set_operations import first_branch
+from ..relations import Relation, Unlisted, Value, side_by_side, untraced
+from ..schemas import TableSchema
+from .targets import by_name, open_target
+from .transfers import write_path
+
+_AUTOMATIC = (exp.GeneratedAsIdentityColumnConstraint, exp.AutoIncrementColumnConstraint, exp.ComputedColumnConstraint)
+
+
+def create(node: exp.Expr, scope: Scope) -> None:
+    context = scope.context
+    table = node.this.this if isinstance(node.this, exp.Schema) else node.this
+    options = {type(option): option for option in (node.args.get("properties") or exp.Properties()).expressions}
+    definitions = list(node.this.expressions) if isinstance(node.this, exp.Schema) else []
+    query = node.args["clone"].this if node.args.get("clone") else node.args.get("expression")
+    if exp.LikeProperty in options:
+        definitions.append(options[exp.LikeProperty])
+    elif isinstance(query, exp.Table) and not node.args.get("clone") and context.engine.as_table_copies_shape:
+        definitions, query = [exp.LikeProperty(this=query)], None
+    offered = trace_query(query, scope) if query else None
+    if exp.ToTableProperty in options and offered:  # ClickHouse's view that only feeds another table
+        destination = options[exp.ToTableProperty].this
+        target = open_target(destination.find(exp.Table), context)
+        target.write(by_name(target, offered, context), context)
+        return
+    declared = _declared(definitions, context)
+    relation = declared if offered is None else _filled(declared, offered, context)
+    relation, partition_keys = _partitioned(relation, options.get(exp.PartitionedByProperty), context)
+    if (data := options.get(exp.WithDataProperty)) and data.args.get("no") and node.args["kind"] == "TABLE":
+        relation, context.reads = _emptied(relation), Reads()
+    if offered is None and exp.ExternalProperty in options and (location := options.get(exp.LocationProperty)):
+        context.note_read(files.path_name(location.this.name))
+    kind: Kind = "view" if node.args["kind"] == "VIEW" else "table"
+    kind = "temporary" if exp.TemporaryProperty in options or exp.VolatileProperty in options else kind
+    name = define(table, kind, relation, context, partition_keys, if_absent=bool(node.args.get("exists")))
+    if context.engine.inserts_skip_automatic:
+        automatic = [context.column_key(column) for column in definitions if column.find(*_AUTOMATIC)]
+        context.catalog.automatic[name] = frozenset(automatic)
+
+
+def cache(node: exp.Expr, scope: Scope) -> None:
+    if query := node.args.get("expression"):
+        define(node.this, "temporary", trace_query(query, scope), scope.context)
+
+
+def alter_view(node: exp.Expr, scope: Scope) -> None:
+    for action in node.args.get("actions") or ():
+        if isinstance(action, exp.Query):
+            relation = trace_query(action, scope)
+            is_temporary = open_target(node.this, scope.context).kind == "temporary"
+            define(node.this, "temporary" if is_temporary else "view", relation, scope.context)
+
+
+def query_or_select_into(node: exp.Expr, scope: Scope) -> Relation | None:
+    context, relation = scope.context, trace_query(node, scope)
+    into = first_branch(node).args.get("into")
+    if into is None or not isinstance(table := into.this, exp.Table):
+        return relation
+    if into.args.get("file"):
+        write_path(files.path_name(table.name), relation, context)
+    elif _is_variable(table, context):
+        return relation
+    else:
+        is_marked = into.args.get("temporary") and not table.this.args.get("global_")
+        define(table, "temporary" if is_marked else "table", relation, context)
+    return None
+
+
+def define(
+    table: exp.Expr,
+    kind: Kind,
+    relation: Relation,
+    context: Context,
+    partition_keys: tuple[str, ...] = (),
+    *,
+    if_absent: bool = False,
+) -> str:
+    """Makes a table with these columns and contents, and gives its name."""
+    catalog = context.catalog
+    if (path := files.path_of_table(table, context)) is not None:
+        write_path(path, relation, context)
+        return path
+    parts = context.name_parts(table)
+    if kind == "temporary" or catalog.is_temporary_name(parts):
+        name = catalog.temporary_name(parts)
+        if not (if_absent and name in catalog.temporary):
+            effect = Effect(name, [], context.reads.flattened(), "temporary")
+            catalog.temporary[name] = Contents(relation, Reads())
+            context.effects.append(effect)
+        return name
+    known = context.find(parts, creating=True, any_schema=False)
+    if any(part.tables or part.origins for part in relation.unlisted):
+        context.require_listed(relation)
+    spelling = {name.lower(): name for name in known.columns or ()} if catalog.ignores_case else {}
+    values = [value.named(spelling.get(value.name.lower(), value.name)) for value in relation.values]
+    if not (if_absent and (known.columns or known.name in catalog.defined)):
+        columns = {value.name: type_text(value.type, context.engine.dialect) for value in values}
+        context.ledger.create(
+            TableSchema(known.name, None if relation.unlisted else columns, partition_keys), if_absent=if_absent
+        )
+    replaces: Replaces = "nothing" if if_absent or context.statement.conditional else "rows"
+    context.effects.append(Effect(known.name, values, context.reads.flattened(), kind, replaces))
+    return known.name
+
+
+def _is_variable(table: exp.Expr, context: Context) -> bool:
+    """In procedural code, SELECT INTO fills variables."""
+    if not context.engine.select_into_creates or not isinstance(table.this, exp.Identifier):
+        return True
+    return context.is_variable((table.text("db") or table.name).lower())
+
+
+def _declared(definitions: list[exp.Expr], context: Context) -> Relation:
+    parts = []
+    for definition in definitions:
+        if isinstance(definition, exp.LikeProperty):
+            parts.append(_emptied(open_target(definition.this, context).relation))
+        elif isinstance(definition, exp.ColumnDef | exp.Identifier | exp.Column):
+            kind = definition.args.get("kind") or ""
+            parts.append(Relation([Value(context.column_key(definition), NOTHING, kind)]))
+    return side_by_side(parts)
+
+
+def _emptied(relation: Relation) -> Relation:
+    unlisted = (Unlisted(),) if relation.unlisted else ()
+    return Relation([Value(value.name, NOTHING, value.type) for value in relation.values], unlisted, relation.placed)
+
+
+def _filled(declared: Relation, offered: Relation, context: Context) -> Relation:
+    """The query's columns under the names that the statement lists."""
+    if not declared.values:
+        return offered
+    is_typed = any(value.type for value in declared.values)
+    if is_typed and context.engine.definitions_match_by_name:
+        own = [value for value in declared.values if not offered.lookup(value.name.lower())]
+        return side_by_side([Relation(own), offered])
+    names = declared.names()
+    if len(names) > len(offered.values) and not offered.unlisted:
+        context.report(problems.column_count("the column list", len(names), len(offered.values)))
+        return untraced().renamed(names)
+    if len(names) > offered.placed:
+        context.require_listed(offered)
+    renamed = offered.renamed(names)
+    typed = [
+        Value(value.name, value.origins, column.type or value.type, value.node, value.fields)
+        for value, column in zip(renamed.values, declared.values, strict=False)
+    ]
+    return Relation(typed + renamed.values[len(typed) :], renamed.unlisted, renamed.placed)
+
+
+def _partitioned(relation: Relation, option: exp.Expr | None, context: Context) -> tuple[Relation, tuple[str, ...]]:
+    """Hive and Spark keep partition columns last."""
+    if option is None or not context.engine.partition_columns:
+        return relation, ()
+    keys = _declared(option.this.expressions, context).values
+    if not keys or relation.unlisted:
+        return relation, ()
+    last = [relation.get(key.name) or key for key in keys]
+    names = tuple(value.name for value in last)
+    is_moved = context.engine.name_parts == 2 or any(key.type for key in keys)  # Delta leaves them in place
+    return Relation([v for v in relation.values if v.name not in names] + last) if is_moved else relation, names

@@ -1,0 +1,95 @@
+"""Traces one statement by the type of its node, and enters what it did in the ledger."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlglot import exp
+
+from .. import problems
+from ..context import Context
+from ..problems import UntraceableError
+from ..queries.query import with_ctes
+from ..queries.scope import Scope
+from ..reading import commands
+from ..reading.parsing import MAX_NESTING
+from ..relations import Relation
+from . import alters, creates, inserts, merges, settings, transactions, transfers, updates
+from .targets import report_tables
+
+_HANDLERS: dict[type, Callable[[Any, Scope], Relation | None]] = {
+    exp.Insert: inserts.insert,
+    exp.MultitableInserts: inserts.multi_insert,
+    exp.Update: updates.update,
+    exp.Delete: updates.delete,
+    exp.TruncateTable: updates.truncate,
+    exp.Merge: merges.merge,
+    exp.Create: creates.create,
+    exp.Cache: creates.cache,
+    exp.Alter: creates.alter_view,
+    exp.Drop: alters.drop,
+    commands.Rename: alters.rename,
+    commands.Swap: alters.swap,
+    commands.ChangeColumns: alters.change_columns,
+    commands.MoveRows: transfers.move_rows,
+    commands.Load: transfers.load,
+    commands.Unload: transfers.unload,
+    commands.Use: settings.use,
+    commands.SearchPath: settings.search_path,
+    commands.Assign: settings.assign,
+    commands.Opaque: settings.opaque,
+    commands.Transaction: transactions.transaction,
+    commands.Inert: lambda node, scope: None,
+}
+_DEFINITIONS = (exp.Create, exp.Drop, exp.TruncateTable, commands.Rename, commands.Swap, commands.ChangeColumns)
+
+
+def trace_statement(context: Context) -> Relation | None:
+    """Gives the statement's result, if it is a query."""
+    statement, result = context.statement, None
+    context.problems |= dict.fromkeys(statement.problems)
+    transactions.before_statement(context, is_definition=isinstance(statement.node, _DEFINITIONS))
+    try:
+        if statement.node is not None:
+            result = run(statement.node, Scope(context))
+    except UntraceableError as error:
+        context.report(error.problem)
+    except Exception as error:  # a tree of a shape that was not foreseen must not cost the rest of the script
+        if context.lookup_failed:
+            raise
+        too_deep = isinstance(error, RecursionError)
+        context.report(problems.too_large(f"{MAX_NESTING} levels") if too_deep else problems.unsupported("This form"))
+        report_tables(context)
+    _commit(context)
+    return result
+
+
+def run(node: Any, scope: Scope) -> Relation | None:
+    handler = _HANDLERS.get(type(node))
+    if handler is not None:
+        return handler(node, with_ctes(node, scope) if isinstance(node, exp.Expr) else scope)
+    if isinstance(node, exp.Query | exp.Values | exp.Pivot | exp.Table):
+        return creates.query_or_select_into(node, scope)
+    raise UntraceableError(problems.unsupported(f"The statement {node.key.upper()}"))
+
+
+def _commit(context: Context) -> None:
+    """Effects wait until the statement is over, since all its parts see the tables as they were before it."""
+    ledger, catalog = context.ledger, context.catalog
+    ledger.statements += 1
+    ledger.problems |= context.problems
+    found = [*context.inherited, *context.problems]
+    for effect in context.effects:
+        effect.problems = found
+        if context.changed_in_place:
+            origins = effect.reads.rows.union(*[value.origins for value in effect.values])
+            effect.reads.tables |= context.changed_in_place.intersection([table for table, _, _ in origins])
+        effect.reads.texts[context.statement.text] = None
+        if effect.kind == "temporary":
+            catalog.temporary[effect.table] = catalog.temporary[effect.table].after(effect)
+        else:
+            ledger.effects.append(effect)
+            ledger.problems |= context.inherited
+    ledger.inputs |= context.tables_read
+    if context.changed_in_place:
+        feeding = {table for effect in context.effects for value in effect.values for table, _, _ in value.origins}
+        ledger.inputs |= context.changed_in_place & feeding
