@@ -1,0 +1,1 @@
+"""The catalog of any database that an Airflow connection reaches."""

@@ -1,0 +1,97 @@
+"""Lists a database's tables in a few bulk queries, and traces its views."""
+
+from collections.abc import Iterator
+
+from ...connections import get_hook
+from ...errors import ConfigError
+from ...harvest import Harvest
+from ...model import Dataset, DatasetKind, Problem
+from ...naming import Warehouse, path_id
+from ...tracing import WarehouseTracer
+from ..context import SourceContext
+from ..definitions import hidden_definition, trace_definition
+from ..storage import link_to_path, partition_properties, path_url
+from .catalogs import STANDARD
+from .listing import Table, list_tables
+from .options import Options
+from .reader import SqlReader, catalog_cursor, catalog_of
+
+_PLAIN_KINDS = ("table", "base table", "view")
+
+
+def harvest(options: Options, context: SourceContext) -> Harvest:
+    warehouse = context.warehouses.named(options.warehouse)
+    result, chosen = Harvest(), []
+    for table in _read(options, warehouse):
+        dataset = _dataset(table, warehouse)
+        if table.columns:
+            context.schemas.add(dataset)  # a view in scope may read a table that is not
+        if _in_scope(table, options):
+            chosen.append((table, dataset))
+    if not chosen:
+        message = f"The catalog of {options.warehouse!r} shows no table in scope."
+        result.problems.append(Problem("no_tables", message, "Check the connection, its rights and the patterns."))
+
+    for table, dataset in context.progress(chosen, "Reading tables", len(chosen)):
+        origin = ".".join(filter(None, table.parts))
+        if not table.columns:
+            message = f"Its columns cannot be read: {table.error or 'the catalog lists none.'}"
+            result.spare(origin, Problem("unreadable_table", message, "Repair it, or deny it in `tables`.", origin))
+            continue
+        result.add(origin, dataset)
+        if table.sql:
+            tracer, columns = WarehouseTracer(warehouse, context.schemas), [column[0] for column in table.columns]
+            found = trace_definition(tracer, table.parts, table.sql, origin, columns=columns, defaults=table.parts[:2])
+            result.add(origin, *found.derivations, *found.problems)
+        elif table.is_view:
+            result.add(origin, hidden_definition(origin))
+        elif table.location:
+            path, external = path_id(table.location), "external" in table.kind
+            result.add(origin, *link_to_path(dataset, path, context.schemas, origin, external=external))
+    views = sum(table.is_view for table, _ in chosen)
+    result.counts.update(tables=len(chosen) - views, views=views)
+    return result
+
+
+def _read(options: Options, warehouse: Warehouse) -> Iterator[Table]:
+    conn_id = options.conn_id or warehouse.conn_id
+    if not conn_id:
+        raise ConfigError(f"The warehouse {options.warehouse!r} has no connection to read. Give it a `conn_id`.")
+    catalog = STANDARD if options.catalog == "information_schema" else catalog_of(warehouse)
+    databases = [warehouse.engine.unquoted(name) for name in options.databases]
+    if databases and not catalog.spans_databases:
+        raise ConfigError(
+            f"`databases` does not apply to {warehouse.dialect}, where a connection has one catalog. "
+            "Choose within it with `schemas`, or add a warehouse for each database."
+        )
+    with catalog_cursor(get_hook(conn_id)) as cursor:
+        for database in databases or [warehouse.database]:
+            yield from list_tables(SqlReader(cursor, catalog, warehouse, database), options.partition_values)
+
+
+def _in_scope(table: Table, options: Options) -> bool:
+    """A partition is part of its parent."""
+    short = f"{table.schema}.{table.name}"
+    return (
+        table.kind != "partition"
+        and options.schemas.admit(table.schema, f"{table.database}.{table.schema}")
+        and options.tables.admit(table.name, short, f"{table.database}.{short}")
+    )
+
+
+def _dataset(table: Table, warehouse: Warehouse) -> Dataset:
+    home, _ = warehouse.locate(table.parts)
+    properties = partition_properties(table.partition_values) if table.partition_values else {}
+    if table.kind not in _PLAIN_KINDS:
+        properties["type"] = table.kind
+    if table.location:
+        properties["location"] = path_url(path_id(table.location))
+    return warehouse.dataset(
+        table.parts,
+        DatasetKind.VIEW if table.is_view else DatasetKind.TABLE,
+        fields=tuple(home.field(*column) for column in table.columns),
+        description=table.comment,
+        owners=(table.owner,) if table.owner else (),
+        partition_keys=tuple(map(home.engine.column_key, table.partition_keys)),
+        properties=properties,
+    )
