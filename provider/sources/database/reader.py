@@ -58,13 +58,12 @@ class SqlReader:
 
     def rows(self, query: str, schemas: Collection[str] = (), tables: Collection[str] = ()) -> Iterator[Row]:
         """Nothing where the engine has no such query. `schemas` and `tables` narrow the one for columns."""
-        if query not in self.catalog.queries:
-            return
-        sql = self._filled(self.catalog.queries[query], schemas, tables)
+        statements = [self._filled(sql, schemas, tables) for sql in self.catalog.queries.get(query, ())]
         try:
-            self.cursor.execute(sql)
-            while batch := self.cursor.fetchmany(_ROWS_AT_ONCE):
-                yield from ([_text(value) for value in row] for row in batch)
+            for sql in statements:
+                self.cursor.execute(sql)
+                while batch := self.cursor.fetchmany(_ROWS_AT_ONCE):
+                    yield from ([as_text(value) for value in row] for row in batch)
         except Exception as error:  # drivers share no base class
             place = self.database or self.warehouse.namespace
             raise CatalogError(query.replace("_", " "), place, first_line(error)) from None
@@ -74,7 +73,9 @@ class SqlReader:
         if catalog.spans_databases and not database:
             raise ConfigError(f"No database is named for {self.warehouse.namespace}. Give the warehouse a `database`.")
         narrowing = ((catalog.schema_column, schemas), (catalog.table_column, tables))
+        region = getattr(self.cursor, "location", None) or "US"  # BigQuery lists one region at a time
         return sql.format(
+            region=quoted(f"region-{region.lower()}", self.warehouse.dialect),
             database=quoted(database, self.warehouse.dialect),
             database_text=self._literal(database),
             only=" AND ".join(self._among(column, names) for column, names in narrowing if names) or "1 = 1",
@@ -90,7 +91,7 @@ class SqlReader:
         return exp.Literal.string(text).sql(self.warehouse.dialect)
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, bytes | bytearray):
         return value.decode(errors="replace")
     return "" if value is None else str(value)
