@@ -17,21 +17,24 @@ def trace_definition(
     origin: str,
     *,
     columns: Sequence[str] = (),
-    defaults: tuple[str | None, str | None] = (None, None),
+    database: str | None = None,
+    search_path: Sequence[str] = (),
 ) -> Found:
     """The lineage of the dataset with this full name, from a query or a whole CREATE VIEW statement.
 
-    `columns` name the query's results by position, and `defaults` are the database and schema of its short names.
+    `columns` name the query's results by position, and short names are found through `database` and `search_path`.
     """
     dialect = tracer.warehouse.dialect
     target = ".".join(quoted(part, dialect) for part in name if part)
     listed = f" ({', '.join(quoted(column, dialect) for column in columns)})" if columns else ""
-    trace = tracer.session(*defaults).trace(f"CREATE VIEW {target}{listed} AS {_query_of(sql, dialect)}")
-    return tracer.derive(trace, origin)
+    session = tracer.session(database)
+    if search_path:
+        session.set_search_path(search_path)
+    return tracer.derive(session.trace(f"CREATE VIEW {target}{listed} AS {_query_of(sql, dialect)}"), origin)
 
 
 def hidden_definition(view: str) -> Problem:
-    message = "The catalog does not show the SQL of this view."
+    message = "The catalog does not show the SQL of this view, so it has no lineage."
     return Problem("hidden_definition", message, "Let the connection's user see its definition.", view)
 
 

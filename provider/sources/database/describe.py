@@ -37,7 +37,9 @@ def describe_tables(hook: Any, warehouse: Warehouse, tables: Iterable[DatasetId]
     fields = defaultdict[tuple[str | None, str, str], list[Field]](list)
     with catalog_cursor(hook) as cursor:
         for database, (schemas, names) in searches.items():
-            for schema, name, *column in SqlReader(cursor, catalog, warehouse, database).rows("columns", schemas, names):
+            for schema, name, *column in SqlReader(cursor, catalog, warehouse, database).rows(
+                "columns", schemas, names
+            ):
                 fields[database, schema, name].append(warehouse.field(*column))
     found = (warehouse.dataset(parts, DatasetKind.TABLE, fields=tuple(listed)) for parts, listed in fields.items())
     return {dataset.id: dataset for dataset in found if dataset.id in wanted}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from .jdbc import JdbcReader
 from .reader import CatalogError, Row, SqlReader
 
 Key = tuple[str, str]  # schema and table
@@ -33,10 +34,10 @@ class Table:
         return "view" in self.kind
 
 
-def list_tables(reader: SqlReader, partition_values: bool) -> list[Table]:
+def list_tables(reader: SqlReader | JdbcReader, partition_values: bool) -> list[Table]:
     tables = {
-        (schema, name): Table(reader.database, schema, name, kind.lower().replace("_", " "), *rest)
-        for schema, name, kind, *rest in reader.rows("tables")
+        (schema, name): Table(reader.database, schema, name, kind.lower().replace("_", " "), comment, owner, place)
+        for schema, name, kind, comment, owner, place in reader.rows("tables")
     }
     _read_columns(reader, tables)
     for table, rows in _by_table(tables, reader.rows("views")):
@@ -48,13 +49,16 @@ def list_tables(reader: SqlReader, partition_values: bool) -> list[Table]:
     return list(tables.values())
 
 
-def _read_columns(reader: SqlReader, tables: dict[Key, Table]) -> None:
+def _read_columns(reader: SqlReader | JdbcReader, tables: dict[Key, Table]) -> None:
+    """Where one object can fail the whole query, it is asked again in parts."""
+
     def read(*narrowing: list[str]) -> None:
         for table, rows in _by_table(tables, reader.rows("columns", *narrowing)):
             table.columns = rows
 
     try:
-        return read()
+        read()
+        return
     except CatalogError:
         if not reader.narrows_to:
             raise

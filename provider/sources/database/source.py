@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from ...connections import get_hook
 from ...errors import ConfigError
-from ...harvest import Harvest
+from ...harvest import Found, Harvest
 from ...model import Dataset, DatasetKind, Problem
 from ...naming import Warehouse, path_id
 from ...tracing import WarehouseTracer
 from ..context import SourceContext
 from ..definitions import hidden_definition, trace_definition
 from ..storage import link_to_path, partition_properties, path_url
-from .catalogs import STANDARD
+from .catalogs import CATALOGS, STANDARD
+from .jdbc import JdbcReader
 from .listing import Table, list_tables
 from .options import Options
 from .reader import SqlReader, catalog_cursor, catalog_of
@@ -40,8 +41,7 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
             continue
         result.add(origin, dataset)
         if table.sql:
-            tracer, columns = WarehouseTracer(warehouse, context.schemas), [column[0] for column in table.columns]
-            found = trace_definition(tracer, table.parts, table.sql, origin, columns=columns, defaults=table.parts[:2])
+            found = _trace_view(table, WarehouseTracer(warehouse, context.schemas), origin)
             result.add(origin, *found.derivations, *found.problems)
         elif table.is_view:
             result.add(origin, hidden_definition(origin))
@@ -57,16 +57,33 @@ def _read(options: Options, warehouse: Warehouse) -> Iterator[Table]:
     conn_id = options.conn_id or warehouse.conn_id
     if not conn_id:
         raise ConfigError(f"The warehouse {options.warehouse!r} has no connection to read. Give it a `conn_id`.")
-    catalog = STANDARD if options.catalog == "information_schema" else catalog_of(warehouse)
-    databases = [warehouse.engine.unquoted(name) for name in options.databases]
+    catalog = catalog_of(warehouse) if options.catalog == "native" else STANDARD
+    databases: list[str | None] = [warehouse.engine.unquoted(name) for name in options.databases]
     if databases and not catalog.spans_databases:
         raise ConfigError(
             f"`databases` does not apply to {warehouse.dialect}, where a connection has one catalog. "
             "Choose within it with `schemas`, or add a warehouse for each database."
         )
-    with catalog_cursor(get_hook(conn_id)) as cursor:
+    hook = get_hook(conn_id)
+    if options.catalog == "jdbc" and hook.conn_type != "jdbc":
+        raise ConfigError(f"`catalog: jdbc` needs a connection of type jdbc, which {conn_id!r} is not. Leave it out.")
+    with catalog_cursor(hook) as cursor:
+        if options.catalog == "jdbc":
+            yield from list_tables(JdbcReader(cursor._connection.jconn, warehouse.database), partition_values=False)
+            return
         for database in databases or [warehouse.database]:
             yield from list_tables(SqlReader(cursor, catalog, warehouse, database), options.partition_values)
+
+
+def _trace_view(view: Table, tracer: WarehouseTracer, origin: str) -> Found:
+    catalog = CATALOGS.get(tracer.warehouse.dialect, STANDARD)
+    if catalog.runs_as_written:
+        return tracer.derive(tracer.session(view.database, view.schema).trace(view.sql), origin)
+    path = [view.schema if place == "own" else tracer.warehouse.schema or view.schema for place in catalog.binds_to]
+    columns = [name for name, *_ in view.columns]
+    return trace_definition(
+        tracer, view.parts, view.sql, origin, columns=columns, database=view.database, search_path=path
+    )
 
 
 def _in_scope(table: Table, options: Options) -> bool:
