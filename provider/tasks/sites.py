@@ -1,0 +1,80 @@
+"""Where a task's SQL runs: the warehouse, the schemas that its short names mean, and the catalog to ask."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ..connections import get_hook, open_cursor
+from ..errors import ConfigError
+from ..model import Dataset, DatasetId
+from ..naming import Warehouse
+from ..project import Project
+from ..sources.database.catalogs import CATALOGS
+from ..sources.database.describe import describe_tables
+from ..sql.engines import engine_for
+from .work import Sql
+
+_CLUSTERS = ("hive", "spark")
+Reader = Callable[[Collection[DatasetId]], dict[DatasetId, Dataset]]
+
+
+@dataclass(frozen=True)
+class Site:
+    warehouse: Warehouse
+    search_path: Callable[[], tuple[str, ...]]  # may ask the server
+    read: Reader | None  # gives those of the tables that exist; None where no catalog can be asked
+
+
+@dataclass(frozen=True)
+class _Hookless:
+    """Stands for the hooks that start a command-line client, which tell nothing but their connection."""
+
+    conn_id: str
+
+    def get_conn_id(self) -> str:
+        return self.conn_id
+
+
+def find_site(project: Project, sql: Sql) -> Site:
+    hook = sql.hook or (None if sql.dialect in _CLUSTERS else get_hook(sql.conn_id))
+    if hasattr(hook, "get_conn_id"):
+        warehouse = project.warehouses.of_hook(hook, sql.dialect)
+    else:
+        hook, warehouse = None, _cluster(project, sql)
+    # An operator's own database wins even over the config's. Of the stock hooks, only PostgreSQL's moves there.
+    if database := sql.database or (warehouse.dialect == "postgres" and getattr(hook, "database", None)):
+        warehouse = replace(warehouse, database=warehouse.engine.unquoted(database) if sql.database else database)
+    has_catalog = hook is not None and warehouse.dialect in CATALOGS
+    read = partial(describe_tables, hook, warehouse) if has_catalog else _metastore(project, warehouse)
+    return Site(warehouse, partial(_search_path, sql, hook, warehouse), read)
+
+
+def _cluster(project: Project, sql: Sql) -> Warehouse:
+    """Tables are named after the metastore, which the connection does not tell. Most configs list just one."""
+    warehouses = project.warehouses
+    listed = {home.namespace: home for _, home in warehouses.reachable() if home.dialect in _CLUSTERS}
+    if len(listed) == 1 and sql.dialect:
+        return replace(listed.popitem()[1], engine=engine_for(sql.dialect))
+    warehouse = warehouses.of_hook(_Hookless(sql.conn_id), sql.dialect)
+    if listed and warehouse.namespace not in listed:
+        raise ConfigError(
+            f"The connection {sql.conn_id!r} could reach any of {', '.join(sorted(listed))}. "
+            "Add its host to the `aliases` of the right warehouse."
+        )
+    return warehouse
+
+
+def _metastore(project: Project, warehouse: Warehouse) -> Reader | None:
+    return None
+
+
+def _search_path(sql: Sql, hook: Any, warehouse: Warehouse) -> tuple[str, ...]:
+    if sql.schema:
+        return (warehouse.engine.unquoted(sql.schema),)
+    if hook is not None and warehouse.dialect == "postgres":
+        with open_cursor(hook) as cursor:
+            cursor.execute("SELECT unnest(current_schemas(false))::text AS name")
+            return tuple(row["name"] if isinstance(row, dict) else row[0] for row in cursor.fetchall())
+    schema = warehouse.find_schema() or warehouse.engine.default_schema
+    return (schema,) if schema else ()
