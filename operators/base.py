@@ -1,6 +1,6 @@
 """What Fieldline's operators have in common: the config, the day, delivery and how they fail."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,13 +59,11 @@ class FieldlineOperator(BaseOperator):
 
         return resolve_task_emission_policy(self, self.dag_id, self.task_id).emit
 
-    def deliver(self, project: Project, destinations: Iterable[str] = (), everything: bool = False) -> list[str]:
+    def deliver(self, project: Project, destinations: Collection[str] = (), everything: bool = False) -> list[str]:
         """Sends what is pending, and returns the failures."""
-        from fieldline.publish.delivery import OPENLINEAGE, publish
+        from fieldline.publish.delivery import publish
 
-        names = list(destinations) or [OPENLINEAGE, *project.config.destinations]
-        names = [name for name in names if name != OPENLINEAGE or self.emits_lineage()]
-        deliveries = publish(project, names, everything=everything) if names else []
+        deliveries = publish(project, destinations, everything=everything, openlineage=self.emits_lineage())
         for delivery in deliveries:
             self.log.info("%s: %d sent, %d pending", delivery.address, delivery.sent, delivery.pending)
             for reason in delivery.refused[:MAX_LOGGED_PROBLEMS]:

@@ -15,7 +15,7 @@ import tenacity
 
 from . import __version__
 from .api_options import ApiOptions
-from .errors import FieldlineError
+from .errors import ApiError as ApiError
 
 MAX_RETRY_AFTER = 600  # seconds; a service that asks for longer is treated as down
 MAX_PAGES = 100_000
@@ -30,18 +30,6 @@ _FIXES = {
     404: "Check the connection's host, and that the object still exists.",
     429: "Lower requests_per_minute, or give Fieldline a key of its own.",
 }
-
-
-class ApiError(FieldlineError):
-    """`status` is None if no answer came. The message never quotes `body`, which may hold anything."""
-
-    def __init__(self, message: str, status: int | None = None, body: bytes = b"", retry_after: float = 0) -> None:
-        super().__init__(message)
-        self.status, self.body, self.retry_after = status, body, retry_after
-
-    @property
-    def transient(self) -> bool:
-        return self.status is None or self.status in (408, 429) or self.status >= 500
 
 
 class Pace:

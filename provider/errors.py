@@ -12,6 +12,18 @@ class ConfigError(FieldlineError):
     """Trying again cannot help until someone changes a setting or a file."""
 
 
+class ApiError(FieldlineError):
+    """`status` is None if no answer came. The message never quotes `body`, which may hold anything."""
+
+    def __init__(self, message: str, status: int | None = None, body: bytes = b"", retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status, self.body, self.retry_after = status, body, retry_after
+
+    @property
+    def transient(self) -> bool:
+        return self.status is None or self.status in (408, 429) or self.status >= 500
+
+
 def suggestion(given: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest known name, or else all of them."""
     names = sorted(known)

@@ -94,6 +94,11 @@ class Warehouse:
     def table_id(self, *parts: str | None) -> DatasetId:
         return self.locate(parts)[1]
 
+    def as_stored(self, identifier: str) -> str:
+        """How the catalog spells a name that a user typed, with or without quotes."""
+        quoted = len(identifier) > 2 and identifier[0] + identifier[-1] in ('""', "``", "[]")
+        return identifier[1:-1] if quoted else self.engine.unquoted(identifier)
+
     def field(self, name: str, type: str = "", description: str = "") -> Field:
         key = self.engine.column_key(name)
         return Field(key, type, description, spelling="" if key == name else name)

@@ -50,6 +50,11 @@ class Patterns(Settings):
     allow: Strings = ("*",)
     deny: Strings = ()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_patterns_allow(cls, data: Any) -> Any:
+        return {"allow": data} if isinstance(data, str | list | tuple) else data
+
     def admit(self, *names: str) -> bool:
         """Whether an object that goes by these names is in scope."""
 
@@ -75,7 +80,7 @@ class YamlFile:
             if path.stat().st_size > MAX_BYTES:
                 raise ConfigError(f"{path} is larger than {MAX_BYTES:,} bytes. Split it, or check the path.")
             content = path.read_bytes()
-            _check_size(path, content)
+            check_size(path, content)
             loader = yaml.CSafeLoader(content)
             root = loader.get_single_node()
             _check_keys(path, root)
@@ -126,7 +131,7 @@ class YamlFile:
             raise ConfigError("\n".join(lines)) from None
 
 
-def _check_size(path: Path, content: bytes) -> None:
+def check_size(path: object, content: str | bytes) -> None:
     """Counts on the event stream, before anything recurses or expands an alias."""
     values, open_nodes, anchored = 0, list[tuple[str | None, int]](), dict[str | None, int]()
     for event in yaml.parse(content, yaml.CSafeLoader):

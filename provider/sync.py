@@ -16,7 +16,7 @@ from .harvest import Harvest
 from .model import Dataset, DatasetId, Problem
 from .project import Project
 from .sources.context import Progress, SourceContext, no_progress
-from .store import graph, runs
+from .store import graph, quality, runs
 from .store.cache import Cache
 from .store.changes import Changes, apply
 from .store.rows import digest, encode
@@ -58,6 +58,7 @@ class Sync:
             report.seconds = round(time.time() - report.started_at, 3)
             with self.project.store.writing() as connection:
                 runs.record_report(connection, name, replace(report, problems=report.problems[:STORED_PROBLEMS]))
+                quality.record_source_day(connection, name, self.day or self.project.config.bizdate.of_moment())
         return report
 
     def stale(self) -> Iterator[Report]:

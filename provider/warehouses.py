@@ -72,7 +72,6 @@ class Warehouses:
 
     def _configured(self, warehouse: Warehouse, options: WarehouseOptions) -> Warehouse:
         """What the config says wins over what the hook says."""
-        unquoted = warehouse.engine.unquoted
         database, schema = options.database, options.default_schema
         if warehouse.engine.name_parts == 2:
             database, schema = None, schema or database
@@ -80,7 +79,7 @@ class Warehouses:
             warehouse,
             namespace=clean_namespace(options.namespace) if options.namespace else warehouse.namespace,
             database=_typed_name(database, warehouse) if database else warehouse.database,
-            find_schema=(lambda: unquoted(schema)) if schema else warehouse.find_schema,
+            find_schema=(lambda: warehouse.as_stored(schema)) if schema else warehouse.find_schema,
             catalogs={name.lower(): cache(partial(self._catalog, to)) for name, to in options.catalogs.items()},
         )
 

@@ -75,17 +75,18 @@ class Published:
         if dataset.folder:
             levels = [hierarchy_dataset.HierarchyDatasetFacetLevel("FOLDER", name) for name in dataset.folder]
             facets["hierarchy"] = hierarchy_dataset.HierarchyDatasetFacet(levels, producer=PRODUCER)
-        if tags := self._tags():
+        if tagged := self.tags():
+            tags = [tags_dataset.TagsDatasetFacetFields(tag, "true", "FIELDLINE", field) for tag, field in tagged]
             facets["tags"] = tags_dataset.TagsDatasetFacet(tags, producer=PRODUCER)
         if dataset.title or dataset.url or dataset.properties:
             details = (_text(dataset.title), dataset.url or None, dataset.properties or None)
             facets["fieldline"] = FieldlineDatasetFacet(*details, producer=PRODUCER)
         return facets
 
-    def _tags(self) -> list[tags_dataset.TagsDatasetFacetFields]:
+    def tags(self) -> list[tuple[str, str | None]]:
+        """Each with its field, or None if it is on the dataset."""
         tagged: list[tuple[str, str | None]] = [(tag, None) for tag in self.dataset.tags]
-        tagged += [(tag, self.field_names[name]) for name, field in self._fields.items() for tag in field.tags]
-        return [tags_dataset.TagsDatasetFacetFields(tag, "true", "FIELDLINE", field) for tag, field in tagged]
+        return tagged + [(tag, self.field_names[name]) for name, field in self._fields.items() for tag in field.tags]
 
 
 def lineage_datasets(

@@ -33,4 +33,4 @@ def _send_derivations(route: Route, outbox: Outbox, sender: Sender, *, retired: 
             event = derivation_event(change, described, namespace, retired=retired, with_sql=with_sql)
             accepted = sender.send(change, event.job.name, partial(route.send, event))
             if accepted and not retired and change.value.output in revisions:
-                outbox.carried(*revisions[change.value.output])
+                outbox.settle("dataset", *revisions[change.value.output])

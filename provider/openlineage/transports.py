@@ -18,8 +18,7 @@ from openlineage.client.transport.http import HttpConfig, HttpTransport
 from openlineage.client.transport.kafka import KafkaTransport
 from openlineage.client.transport.transform import TransformTransport
 
-from ..errors import ConfigError, FieldlineError
-from ..publish.sending import SendError
+from ..errors import ApiError, ConfigError, FieldlineError
 
 
 class Route:
@@ -35,7 +34,8 @@ class Route:
             self._client.emit(event)
         except Exception as error:  # each transport has its own, and their texts may quote a URL's secrets
             status = getattr(getattr(error, "response", None), "status_code", None)
-            raise SendError(f"answered {status}" if status else f"failed ({type(error).__name__})", status) from None
+            outcome = f"answered {status}" if status else f"did not take the event ({type(error).__name__})"
+            raise ApiError(f"{self.address} {outcome}.", status) from None
 
     def close(self) -> None:
         self._client.close(5)

@@ -1,16 +1,15 @@
 """Brings every destination up to date with the store. One that is down does not hold up the others."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from functools import partial
 from importlib import import_module
 
 from msgspec import Struct
 
-from ..errors import ConfigError, FieldlineError, suggestion
+from ..errors import ApiError, ConfigError, FieldlineError, suggestion
 from ..project import Project
 from ..store.outbox import Outbox
-from .sending import SendError
 
 OPENLINEAGE = "openlineage"  # the destination that needs no entry in the config
 
@@ -24,37 +23,49 @@ class Delivery(Struct):
     failure: str = ""
 
 
-def publish(project: Project, names: Collection[str] = (), *, everything: bool = False) -> list[Delivery]:
-    """`everything` sends again what was accepted or set aside."""
-    known = [OPENLINEAGE, *project.config.destinations]
+def publish(
+    project: Project, names: Collection[str] = (), *, everything: bool = False, openlineage: bool = True
+) -> list[Delivery]:
+    """To the destinations named, or to all. `everything` sends again what was accepted or set aside."""
+    configured = project.config.destinations
     for name in names:
-        if name not in known:
-            raise ConfigError(f"Unknown destination {name!r}. {suggestion(name, known)}")
-    deliveries = []
-    for name in known:
-        if name in (names or known):
-            try:
-                deliveries += _to_destination(project, name, everything)
-            except FieldlineError as error:
-                deliveries.append(Delivery(name, failure=str(error)))
+        if name != OPENLINEAGE and name not in configured:
+            raise ConfigError(f"Unknown destination {name!r}. {suggestion(name, [OPENLINEAGE, *configured])}")
+    chosen = {name: options for name, options in configured.items() if not names or name in names}
+    events_asked_for = not names or OPENLINEAGE in names
+
+    deliveries: list[Delivery] = []
+    if openlineage and (events_asked_for or any(options.follows_openlineage for options in chosen.values())):
+        deliveries += _reported(OPENLINEAGE, _to_transports(project, everything and events_asked_for))
+    events_are_in = openlineage and not any(delivery.failure for delivery in deliveries)
+    for name, options in chosen.items():
+        if events_are_in or not options.follows_openlineage:
+            deliveries += _reported(name, _to_configured(project, name, everything))
     return deliveries
 
 
-def _to_destination(project: Project, name: str, everything: bool) -> list[Delivery]:
-    if name == OPENLINEAGE:
-        from ..openlineage.publisher import deliver
-        from ..openlineage.transports import routes
+def _reported(name: str, deliveries: Iterator[Delivery]) -> Iterator[Delivery]:
+    try:
+        yield from deliveries
+    except FieldlineError as error:
+        yield Delivery(name, failure=str(error))
 
-        deliveries = []
-        for route in routes():
-            with closing(route):
-                outbox = Outbox(project.store, f"{name} {route.address}", jobs_only=True)
-                deliveries.append(_drain(outbox, name, route.address, partial(deliver, route), everything))
-        return deliveries
+
+def _to_transports(project: Project, everything: bool) -> Iterator[Delivery]:
+    from ..openlineage.publisher import deliver
+    from ..openlineage.transports import routes
+
+    for route in routes():
+        with closing(route):
+            outbox = Outbox(project.store, f"{OPENLINEAGE} {route.address}", jobs_only=True)
+            yield _drain(outbox, OPENLINEAGE, route.address, partial(deliver, route), everything)
+
+
+def _to_configured(project: Project, name: str, everything: bool) -> Iterator[Delivery]:
     options = project.config.destinations[name]
     publisher = import_module(f".{options.type}.publisher", __package__).Publisher(options, project)
-    outbox = Outbox(project.store, f"{options.type} {publisher.address}", jobs_only=publisher.jobs_only)
-    return [_drain(outbox, name, publisher.address, publisher.deliver, everything)]
+    outbox = Outbox(project.store, f"{options.type} {publisher.address}", jobs_only=options.follows_openlineage)
+    yield _drain(outbox, name, publisher.address, publisher.deliver, everything)
 
 
 def _drain(outbox: Outbox, name: str, address: str, deliver: Callable[[Outbox], None], everything: bool) -> Delivery:
@@ -65,9 +76,6 @@ def _drain(outbox: Outbox, name: str, address: str, deliver: Callable[[Outbox], 
             outbox.reset()
         try:
             deliver(outbox)
-        except SendError as error:
-            failure = (
-                f"The destination at {address} {error}. Nothing is lost: "
-                "what is pending goes out on the next run, or with `fieldline publish`."
-            )
+        except ApiError as error:
+            failure = f"{error} Nothing is lost: the rest goes out on the next run, or with `fieldline publish`."
         return Delivery(name, address, outbox.counts["sent"], outbox.backlog(), outbox.refusals(), failure)

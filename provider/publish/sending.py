@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Self
 
-from ..errors import FieldlineError
+from ..errors import ApiError
 from ..store.outbox import Change, Outbox
 
 REFUSALS = frozenset({400, 409, 413, 422})  # the fault is in what was sent
@@ -13,16 +13,8 @@ MAX_SUSPECTS = 20  # in a row
 GIVE_UP_AFTER = 4.0  # seconds in which nothing got through
 
 
-class SendError(FieldlineError):
-    """`status` is None if there was no HTTP answer."""
-
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
-        self.status = status
-
-
 class Sender:
-    """Sends changes one by one, and raises `SendError` within seconds if the destination is down.
+    """Sends changes one by one, and raises `ApiError` within seconds if the destination is down.
 
     Marquez answers 500 to an event that it cannot store, so a 500 makes the change a suspect, and the next is tried.
     Suspects stay pending, and leaving the `with` block raises the error of the last.
@@ -32,7 +24,7 @@ class Sender:
         self._outbox = outbox
         self._suspects: list[tuple[Change[Any], str]] = []
         self._failing_since: float | None = None
-        self._last_failure: SendError | None = None
+        self._last_failure: ApiError | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -46,8 +38,8 @@ class Sender:
         try:
             self._outbox.accept(change, self._with_retries(request))
             accepted = True
-        except SendError as error:
-            reason = f"{label}: the destination {error}"
+        except ApiError as error:
+            reason = f"{label}: {error}"
             if error.status == 500 and len(self._suspects) < MAX_SUSPECTS and not self._out_of_time():
                 self._suspects.append((change, reason))
                 self._last_failure = error
@@ -67,7 +59,7 @@ class Sender:
             started = time.monotonic()
             try:
                 return request()
-            except SendError as error:
+            except ApiError as error:
                 self._failing_since = self._failing_since or started
                 if error.status in REFUSALS or self._out_of_time() or (delay := next(delays, None)) is None:
                     raise

@@ -75,10 +75,9 @@ class Outbox:
         else:
             self._note(change, change.delivered, change.memo, strikes=change.strikes + 1)
 
-    def carried(self, dataset_id: int, revision: int) -> None:
-        """A dataset arrived inside another object, so it need not be sent by itself."""
-        row = {"revision": revision, "memo": None, "refusal": None, "strikes": 0}
-        self._unsaved["dataset", dataset_id] = row
+    def settle(self, kind: Kind, object_id: int, revision: int) -> None:
+        """The object needs no request of its own, for instance because it arrived inside another."""
+        self._unsaved[kind, object_id] = {"revision": revision, "memo": None, "refusal": None, "strikes": 0}
 
     def reset(self) -> None:
         with self.store.writing() as connection:

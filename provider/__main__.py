@@ -1,0 +1,5 @@
+"""`python -m fieldline`."""
+
+from .cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""What Marquez takes only through its REST API."""

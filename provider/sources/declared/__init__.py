@@ -1,0 +1,1 @@
+"""Datasets and edges written by hand, for systems that have no source."""
