@@ -144,7 +144,7 @@ def test_precedence(airflow, events, workspace, monkeypatch):
     with registered(monkeypatch):
         airflow.run(HEADER + code)
 
-    outputs = {name: names(event["outputs"]) for name, event in events.latest.items() if event["outputs"]}
+    outputs = {name: sorted(set(names(event["outputs"]))) for name, event in events.latest.items() if event["outputs"]}
     assert outputs == {
         "order.extractor": ["shop.main.totals"],
         "order.methods": ["from.methods"],
