@@ -1,0 +1,1 @@
+"""Yandex DataLens: datasets, charts and dashboards, down to warehouse columns."""

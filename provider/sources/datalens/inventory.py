@@ -1,0 +1,180 @@
+"""Lists the entries, and fetches the documents of those that changed in as few requests as the service allows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...api_client import ApiError
+from ...model import Problem
+from ...store.rows import batches
+from ..context import SourceContext
+from .api import PAGE_SIZE, DataLensApi, is_refusal
+from .documents import Document
+from .entries import Entry
+from .reading.entries import read_answer, read_row
+
+SMALL_BATCH = 25  # entries with data, where a full page is too much for the service or the timeout
+MAX_OUTAGES = 3  # getters that fail in a row, each after all its retries, before the run stops
+
+_PREFIX = "entry/1/"  # the number changes with what a document holds
+_GIVE_ACCESS = "Give the account the viewer role on it, or use audit_mode. Its last known lineage is kept."
+
+
+class _Cached(Struct):
+    revision: str
+    entry: Entry  # enough of it to ask whether it is still there
+    document: Document
+
+
+class Inventory:
+    def __init__(self, api: DataLensApi, context: SourceContext) -> None:
+        self._api, self._context = api, context
+        self._cached: dict[str, _Cached] = {
+            cached.entry.entry_id: cached for _, cached in context.cache.items(_PREFIX, _Cached)
+        }
+        self._unsaved: dict[str, _Cached] = {}
+        self._offered: set[str] = set()  # ids whose data a listing has been asked for
+        self._batch_sizes = [PAGE_SIZE, SMALL_BATCH]
+        self._outages = 0
+        self.entries: dict[str, Entry] = {}
+        self.unread: dict[str, Problem] = {}  # entries that are there, but could not be read in this run
+        self.fetched = 0
+
+    def document(self, entry_id: str) -> Document | None:
+        """For an unread entry, the one that its stored lineage was made from."""
+        cached = self._cached.get(entry_id)
+        return cached.document if cached else None
+
+    def list_entries(self) -> None:
+        """Raises unless the listing is whole. A first run gets the data with it."""
+        with self._saving():
+            try:
+                self._list(with_data=not self._cached)
+            except ApiError as error:
+                if error.status in (401, 403, 429) or self._cached.keys() - self._offered:
+                    raise
+                del self._batch_sizes[0]
+                self._list(with_data=False)
+        for entry in self.entries.values():
+            if entry.is_locked:
+                self.unread[entry.entry_id] = entry.problem("forbidden", "The account may not read it.", _GIVE_ACCESS)
+        self._settle_absent()
+
+    def load(self, ids: Iterable[str]) -> list[Entry]:
+        """Brings these entries up to date, and all that they are built on. Returns them all."""
+        reached: dict[str, Entry] = {}
+        level = set(ids)
+        with self._saving():
+            while level := (level & self.entries.keys()).difference(reached):
+                entries = [self.entries[entry_id] for entry_id in sorted(level)]
+                self._fetch(entries)
+                reached |= {entry.entry_id: entry for entry in entries}
+                documents = filter(None, map(self.document, level))
+                level = {needed for document in documents for needed in document.needs()}
+        return list(reached.values())
+
+    def _list(self, *, with_data: bool) -> None:
+        for entry in self._context.progress(self._api.entries(with_data=with_data), "Listing entries"):
+            if with_data:
+                self._take(entry)
+            self.entries[entry.entry_id] = replace(entry, data=None, links=None)
+
+    def _settle_absent(self) -> None:
+        """An entry that may not be read is left out like a deleted one. Rights are by workbook and scope."""
+        readable = {(entry.workbook_id, entry.scope) for entry in self.entries.values()}
+        suspects: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry_id in sorted(self._cached.keys() - self.entries.keys()):
+            entry = self._cached[entry_id].entry
+            if entry.collection_id or (entry.workbook_id and (entry.workbook_id, entry.scope) not in readable):
+                suspects[entry.workbook_id or entry_id, entry.scope].append(entry)
+        for group in suspects.values():
+            if self._is_still_there(group[0]):
+                for entry in group:
+                    self.entries[entry.entry_id] = entry
+                    self.unread[entry.entry_id] = entry.problem(
+                        "forbidden", "It still exists, but is no longer listed for this account.", _GIVE_ACCESS
+                    )
+        deleted = self._cached.keys() - self.entries.keys()
+        self._context.cache.drop(_PREFIX + entry_id for entry_id in deleted)
+        for entry_id in deleted:
+            del self._cached[entry_id]
+
+    def _is_still_there(self, entry: Entry) -> bool:
+        try:
+            self._api.get(entry)
+        except ApiError as error:
+            if not is_refusal(error):
+                raise
+            return error.status != 404
+        return True
+
+    def _fetch(self, entries: list[Entry]) -> None:
+        while self._batch_sizes:
+            wanted = (entry.entry_id for entry in entries if self._is_outdated(entry) and not entry.has_draft)
+            try:
+                for batch in batches([one for one in wanted if one not in self._offered], self._batch_sizes[0]):
+                    for entry in self._api.entries(list(batch), with_data=True):
+                        self._take(entry)
+                break
+            except ApiError as error:
+                if error.status in (401, 429):
+                    raise
+                del self._batch_sizes[0]
+        if left := list(filter(self._is_outdated, entries)):
+            for entry in self._context.progress(left, "Reading entries", len(left)):
+                self._get(entry)
+
+    def _is_outdated(self, entry: Entry) -> bool:
+        cached = self._cached.get(entry.entry_id)
+        return entry.entry_id not in self.unread and (cached is None or cached.revision != entry.revision)
+
+    def _take(self, row: Entry) -> None:
+        self._offered.add(row.entry_id)
+        if not row.has_draft and not row.is_locked:
+            try:
+                self._keep(row, read_row(row))
+            except (ValueError, RecursionError):
+                return  # left to the getter, which brings old shapes up to date
+
+    def _get(self, entry: Entry) -> None:
+        try:
+            answer = self._api.get(entry)
+            self._outages = 0
+            self._keep(entry, read_answer(entry, answer))
+        except ApiError as error:
+            self._outages = self._outages + 1 if error.transient else 0
+            if error.status == 401 or self._outages >= MAX_OUTAGES:
+                raise
+            cause = "forbidden" if error.status == 403 else "unreadable_entry"
+            self.unread[entry.entry_id] = entry.problem(cause, str(error), "Its last known lineage is kept.")
+        except (ValueError, RecursionError) as error:
+            self.unread[entry.entry_id] = entry.problem(
+                "unknown_shape", f"Its data has an unknown shape: {error}.", "Open and save it in DataLens."
+            )
+
+    def _keep(self, entry: Entry, document: Document) -> None:
+        stub = Entry(
+            entry.entry_id, entry.scope, entry.type, entry.title, published_id=entry.published_id,
+            workbook_id=entry.workbook_id, collection_id=entry.collection_id,
+        )  # fmt: skip
+        cached = _Cached(entry.revision, stub, document)
+        self._cached[entry.entry_id] = self._unsaved[_PREFIX + entry.entry_id] = cached
+        self.fetched += 1
+        if len(self._unsaved) >= PAGE_SIZE:
+            self._save()
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        """What was fetched is kept for the next run, however this one ends."""
+        try:
+            yield
+        finally:
+            self._save()
+
+    def _save(self) -> None:
+        if self._unsaved:
+            self._context.cache.put(self._unsaved)
+            self._unsaved = {}

@@ -1,0 +1,1 @@
+"""Resolves documents into datasets and derivations."""

@@ -1,0 +1,106 @@
+"""What a table source or a query reads from its warehouse."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from sqlglot import exp
+
+from ....naming import Warehouse
+from ....sql.result import QueryColumn, QueryTrace, SourceColumn
+from ....tracing import KnownSchemas, WarehouseTracer
+from ..documents import Source
+from .draft import Draft, Input
+from .servers import catalog_spelling
+
+
+class TableRead:
+    def __init__(self, warehouse: Warehouse, schemas: KnownSchemas, source: Source) -> None:
+        self._tables = []
+        for database, schema, name in source.tables:
+            if warehouse.engine.name_parts == 2:
+                database, schema = "", schema or database
+            home, table = warehouse.locate([catalog_spelling(warehouse, part) for part in (database, schema, name)])
+            known = schemas.get(table)
+            self._tables.append((home, table, {field.name for field in known.fields} if known else set()))
+
+    def record(self, draft: Draft) -> None:
+        draft.inputs.update(table for _, table, _ in self._tables)
+
+    def column(self, name: str, draft: Draft) -> set[Input]:
+        found = set()
+        for home, table, known in self._tables:
+            key = home.engine.column_key(name)
+            if key not in known:
+                key = home.engine.column_key(catalog_spelling(home, name))
+            if known and key not in known:
+                # The edge stays: DataLens does ask for this column, and so breaks for want of it.
+                draft.report(
+                    "unknown_column",
+                    f"It reads the column {name!r}, which {table.name} does not have.",
+                    "Update the dataset's fields in DataLens, or sync the table's schema again.",
+                )
+            found.add(Input(table, key))
+        return found
+
+
+class QueryRead:
+    """`names` are those that DataLens knows the query's columns by, and `in_order` says that they are all of them."""
+
+    def __init__(
+        self, warehouse: Warehouse, schemas: KnownSchemas, sql: str, names: Sequence[str], *, in_order: bool
+    ) -> None:
+        self._sql, self._tracer = sql, WarehouseTracer(warehouse, schemas)
+        self._trace = self._tracer.session().trace_query(sql)
+        self._columns = _matched(self._trace.columns, names, in_order)
+        if self._trace.problems and self._trace.inputs and any(name not in self._columns for name in names):
+            self._ask_by_name(names)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name or f"column_{index}" for index, column in enumerate(self._trace.columns, 1)]
+
+    def record(self, draft: Draft) -> None:
+        draft.queries[self._sql] = None
+        draft.inputs.update(map(self._tracer.dataset_id, self._trace.inputs))
+        for source in self._trace.row_sources:
+            draft.decide_rows([self._input(source)], source.kind)
+        # Redaction moves the lines.
+        draft.problems |= {replace(one, where=draft.entry.place, line=None): None for one in self._trace.problems}
+
+    def column(self, name: str, draft: Draft) -> set[Input]:
+        column = self._columns.get(name) or dict(zip(self.names, self._trace.columns, strict=True)).get(name)
+        if column is None and self._trace.columns:
+            draft.report(
+                "unknown_column",
+                f"It reads the column {name!r}, but no column of its query can be matched with that name.",
+                "Give the column that name with AS, or sync the schemas of the query's tables.",
+            )
+        return set(map(self._input, column.sources)) if column else set()
+
+    def _input(self, source: SourceColumn) -> Input:
+        table, column, kind = source
+        return Input(self._tracer.dataset_id(table), self._tracer.field_name(table, column), kind)
+
+    def _ask_by_name(self, names: Sequence[str]) -> None:
+        """Selects the columns from the query, as DataLens does. That sees through a `*` over an unknown table."""
+        warehouse = self._tracer.warehouse
+        quoted = (exp.to_identifier(catalog_spelling(warehouse, name), True).sql(warehouse.dialect) for name in names)
+        outer = f"SELECT {', '.join(quoted)} FROM ({self._sql.rstrip('; ')}) source"
+        trace: QueryTrace = self._tracer.session().trace_query(outer)
+        if len(trace.columns) == len(names) and not trace.problems:
+            self._trace, self._columns = trace, dict(zip(names, trace.columns, strict=True))
+
+
+def _matched(columns: list[QueryColumn], names: Sequence[str], in_order: bool) -> dict[str, QueryColumn]:
+    """By name, and for the columns that the server named itself, by position or because only one is left."""
+    exact = {column.name: column for column in reversed(columns)}
+    folded = {column.name.casefold(): column for column in reversed(columns)}
+    found = {name: column for name in names if (column := exact.get(name) or folded.get(name.casefold()))}
+    if in_order and len(names) == len(columns):
+        pairs = list(zip(names, columns, strict=True))
+        if all(found.get(name, column) is column for name, column in pairs):
+            return {name: column for name, column in pairs if name in found or not column.name}
+    missing, unnamed = set(names).difference(found), [column for column in columns if not column.name]
+    if len(missing) == len(unnamed) == 1:
+        found[missing.pop()] = unnamed[0]
+    return found

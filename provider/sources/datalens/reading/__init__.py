@@ -1,0 +1,1 @@
+"""Turns what the API answers into documents. Data of an unknown shape raises `ValueError`."""
