@@ -12,6 +12,7 @@ from ..model import DatasetId
 from .claims import replace_claims
 from .derivations import replace_derivations
 from .interning import intern_datasets
+from .names import index_undescribed
 from .rows import batches, digest, encode, next_id, select_in, update, upsert
 from .tables import origins, sources
 
@@ -123,3 +124,4 @@ def _replace(
         ids = intern_datasets(connection, mentioned, now)
         changes.counts += replace_claims(connection, source, claims, ids, now)
         changes.counts += replace_derivations(connection, derivations, ids, now)
+        index_undescribed(connection, ids.values())

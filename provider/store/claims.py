@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select, union
 
 from ..model import WAREHOUSE_KINDS, Dataset, DatasetId
+from .names import index_names
 from .rows import batches, decode_dataset, delete_in, encode, insert, select_in, update
 from .tables import claims, column_changes, datasets, derivations, edges, nodes, origins
 
@@ -84,6 +85,7 @@ def _merge_again(connection: Connection, source: str, touched: set[int], now: fl
             if _renames_or_retypes(old, new):
                 respelled.append(row.id)
     update(connection, datasets, updates)
+    index_names(connection, updates)
     insert(connection, column_changes, ["dataset_id", "field", "old_type", "new_type", "changed_at"], history)
     _publish_again(connection, respelled, now)
     return counts

@@ -98,6 +98,21 @@ edges = Table(
     Index("fieldline_edges_upstream", "target_node", "source_node"),
 )
 
+# What datasets and their fields are called, folded for comparing: see `names`.
+names = Table(
+    "fieldline_names",
+    metadata,
+    _key("dataset_id", Id),
+    _required("kind", Text),
+    _required("leaf", Text),  # the last part of the name
+    _required("title", Text),
+    _required("heading", Text),  # the name and the title
+    _required("fields", Text),  # their names and titles
+    Index("fieldline_names_by_leaf", "leaf"),
+    Index("fieldline_names_by_title", "title"),
+    Index("fieldline_names_by_kind", "kind", "dataset_id"),
+)
+
 schema_reads = Table(
     "fieldline_schema_reads", metadata, _key("source", Text), _key("namespace", Text), _key("name", Text)
 )

@@ -77,6 +77,18 @@ def upgrade() -> None:
         sa.Index("fieldline_edges_upstream", "target_node", "source_node"),
     )
     op.create_table(
+        "fieldline_names",
+        sa.Column("dataset_id", Id, primary_key=True, autoincrement=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("leaf", sa.Text, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("heading", sa.Text, nullable=False),
+        sa.Column("fields", sa.Text, nullable=False),
+        sa.Index("fieldline_names_by_leaf", "leaf"),
+        sa.Index("fieldline_names_by_title", "title"),
+        sa.Index("fieldline_names_by_kind", "kind", "dataset_id"),
+    )
+    op.create_table(
         "fieldline_schema_reads",
         sa.Column("source", sa.Text, primary_key=True),
         sa.Column("namespace", sa.Text, primary_key=True),

@@ -1,0 +1,70 @@
+"""Narrows the index of names down to a few datasets, which the caller then looks into."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
+
+from ..model import DatasetKind
+from .interning import WHOLE
+from .names import leaf_key, title_key
+from .rows import select_in
+from .tables import datasets, edges, names, nodes
+
+_HAS_EDGES = or_(exists().where(edges.c.source_node == nodes.c.id), exists().where(edges.c.target_node == nodes.c.id))
+_IS_LIVE = or_(
+    and_(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None)),
+    exists().where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES),
+)
+_LIVE = select(names.c.dataset_id).join(datasets, datasets.c.id == names.c.dataset_id).where(_IS_LIVE)
+
+
+def named(connection: Connection, texts: Collection[str]) -> list[int]:
+    """Datasets whose name ends as one of the texts does, or that have one as their title."""
+    leaves, titles = ({key(text) for text in texts} - {""} for key in (leaf_key, title_key))
+    return list(connection.scalars(_LIVE.where(or_(names.c.leaf.in_(leaves), names.c.title.in_(titles)))))
+
+
+def with_words(connection: Connection, words: Sequence[str], limit: int) -> list[int]:
+    """Datasets whose name and title hold all the folded words: exact matches first, then the shortest."""
+    exact = or_(names.c.leaf == words[-1], names.c.title == " ".join(words))
+    query = _LIVE.where(*(_holds(connection, names.c.heading, word) for word in words))
+    return _first(connection, query.order_by(exact.desc(), func.length(names.c.heading)), limit)
+
+
+def with_field_words(connection: Connection, words: Sequence[str], limit: int) -> list[int]:
+    """Datasets that hold some of the folded words in their fields, and the rest in their name or title."""
+    in_fields = [_holds(connection, names.c.fields, word) for word in words]
+    in_heading = [_holds(connection, names.c.heading, word) for word in words]
+    query = _LIVE.where(*map(or_, in_heading, in_fields), or_(*in_fields))
+    phrases = dict.fromkeys([" ".join(words), "_".join(words), words[-1]])
+    exact = or_(*(_holds(connection, names.c.fields, f"\n{phrase}\n") for phrase in phrases))
+    in_leaf = names.c.leaf.in_(words[:-1])
+    order = (exact.desc(), in_leaf.desc(), in_heading[0].desc(), func.length(names.c.heading))
+    return _first(connection, query.order_by(*order), limit)
+
+
+def newest(connection: Connection, kind: DatasetKind, limit: int) -> list[int]:
+    return _first(connection, _LIVE.where(names.c.kind == kind.value).order_by(names.c.dataset_id.desc()), limit)
+
+
+def short_names(connection: Connection) -> set[str]:
+    return {name for row in connection.execute(select(names.c.leaf, names.c.title)) for name in row if name}
+
+
+def linked_fields(connection: Connection, dataset_ids: Collection[int]) -> dict[int, list[str]]:
+    """The fields that edges name, whether or not their dataset still lists them."""
+    query = select(nodes.c.dataset_id, nodes.c.field).where(nodes.c.field != WHOLE, _HAS_EDGES)
+    fields: dict[int, list[str]] = {dataset_id: [] for dataset_id in dataset_ids}
+    for dataset_id, field in sorted(select_in(connection, query, nodes.c.dataset_id, dataset_ids)):
+        fields[dataset_id].append(field)
+    return fields
+
+
+def _holds(connection: Connection, column: ColumnElement[Any], text: str) -> ColumnElement[bool]:
+    position = func.instr if connection.dialect.name == "sqlite" else func.strpos
+    return position(column, text) > 0
+
+
+def _first(connection: Connection, query: Select[Any], limit: int) -> list[int]:
+    return list(connection.scalars(query.order_by(names.c.dataset_id).limit(limit)))
