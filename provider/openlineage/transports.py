@@ -72,6 +72,7 @@ def _leaves(transport: Transport) -> Iterator[tuple[str, Transport]]:
                 yield address, transforming
         case HttpTransport() | AsyncHttpTransport():
             yield _http(transport.config)
+            transport.close(0)  # the asynchronous one has started a thread
         case KafkaTransport():
             servers = transport.kafka_config.config.get("bootstrap.servers", "")
             yield f"kafka://{servers}/{transport.topic}", _confirming(transport)

@@ -8,6 +8,7 @@ from fieldline.bizdate import Bizdate
 
 LAKE = {"lake": {"namespace": "hive://metastore", "dialect": "hive"}}
 ETL = {"type": "sql_files", "warehouse": "lake", "path": "etl.sql"}
+IMPATIENT = {"marker_timeout": 0, "poke_interval": 0.1, "default_args": {"retries": 0}}
 TABLES = {"type": "declared", "datasets": {"t": {"warehouse": "lake", "name": "ods.orders", "fields": ["id"]}}}
 
 
@@ -41,19 +42,20 @@ def test_the_dags_follow_the_config_and_parsing_touches_nothing(airflow, workspa
 @pytest.mark.parametrize("scheme", ["", "file://"])
 def test_lineage_waits_for_the_marker_even_in_a_run_with_no_logical_date(airflow, workspace, scheme):
     marker = f"{scheme}{workspace.folder}/done_${{bizdate}}.flag"
-    workspace.configure(warehouses=LAKE, sources={"etl": ETL | {"marker": marker}}, dags={"marker_timeout": 0})
+    workspace.configure(warehouses=LAKE, sources={"etl": ETL | {"marker": marker}}, dags=IMPATIENT)
     manual = {"dag_id": "fieldline_lineage", "logical_date": None, "run_after": datetime(2026, 3, 9, tzinfo=UTC)}
     workspace.write("done_2026-03-08.flag", "")
     states = airflow.run(**manual)
     assert (states["wait_for_etl"], states["sync_etl"], states["outcome"]) == ("failed", *["upstream_failed"] * 2)
 
     workspace.write("done_2026-03-09.flag", "")
+    manual["run_after"] = manual["run_after"].replace(hour=1)
     assert set(airflow.run(**manual).values()) == {"success"}
     assert workspace.derivations()
 
 
 def test_the_metadata_dag_retraces_what_waited_for_a_schema(airflow, workspace, events):
-    workspace.configure(warehouses=LAKE, sources={"tables": TABLES, "etl": ETL})
+    workspace.configure(warehouses=LAKE, sources={"tables": TABLES, "etl": ETL}, dags=IMPATIENT)
     workspace.sync("etl")
     assert set(airflow.run(dag_id="fieldline_metadata").values()) == {"success"}
     lake = "hive://metastore:9083"
