@@ -1,0 +1,38 @@
+"""The `omni` connection: its host is the instance's URL, and its password an API key."""
+
+from airflow.providers.common.compat.sdk import BaseHook
+
+from ..api_client import ApiClient
+from ..api_options import ApiOptions
+from ..connections import get_connection, service_url
+from ..errors import ConfigError, FieldlineError
+
+
+class OmniHook(BaseHook):
+    conn_name_attr = "omni_conn_id"
+    default_conn_name = "omni"
+    conn_type = "omni"
+    hook_name = "Omni"
+
+    def __init__(self, omni_conn_id: str = default_conn_name) -> None:
+        super().__init__()
+        self.omni_conn_id = omni_conn_id
+
+    @property
+    def base_url(self) -> str:
+        """Without `/api`, which people give or leave out."""
+        return service_url(get_connection(self.omni_conn_id)).removesuffix("/v1").removesuffix("/api")
+
+    def get_conn(self, options: ApiOptions | None = None) -> ApiClient:
+        api_key = (get_connection(self.omni_conn_id).password or "").strip().removeprefix("Bearer ")
+        if not (api_key and api_key.isascii() and api_key.isprintable()):
+            raise ConfigError(f"The connection {self.omni_conn_id!r} has no valid API key. Set it as the password.")
+        return ApiClient("Omni", self.base_url, options or ApiOptions(), headers={"Authorization": f"Bearer {api_key}"})
+
+    def test_connection(self) -> tuple[bool, str]:
+        try:
+            with self.get_conn(ApiOptions(max_tries=1)) as client:
+                client.request("GET", "/api/v1/models", params={"pageSize": 1})
+        except FieldlineError as error:
+            return False, str(error)
+        return True, "Omni accepts the API key."

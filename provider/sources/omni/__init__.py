@@ -1,0 +1,1 @@
+"""Omni: models, topics, views, tiles and dashboards."""

@@ -1,0 +1,121 @@
+"""An Omni instance's connections and shared models, each read at most once in a run."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from ...api_client import ApiError
+from ...errors import suggestion
+from ...harvest import Harvest
+from ..context import SourceContext
+from . import problems
+from .api import Connection, ListedModel, OmniApi
+from .definitions import Layer
+from .options import Options
+from .resolving.database import Database
+from .resolving.shared_model import SharedModel
+
+_ORIGINS = "origins:"  # in the cache: what each model gave when it was last read
+
+
+class Instance:
+    def __init__(self, api: OmniApi, base_url: str, options: Options, context: SourceContext, harvest: Harvest) -> None:
+        self.namespace = f"omni://{urlsplit(base_url).netloc.removesuffix(':443')}"
+        self._api, self._options, self._context, self._harvest = api, options, context, harvest
+        self._listed = {model.id: model for model in self._list_models()}
+        self._connections = {connection.id: connection for connection in self._list_connections()}
+        self._databases: dict[str, Database | None] = {}
+        self._models: dict[tuple[str, str], SharedModel | ApiError] = {}
+
+    def admitted_models(self) -> Iterator[SharedModel]:
+        """Those that cannot be read keep their views and topics."""
+        for listed in self._listed.values():
+            if not self._options.models.admit(listed.name, listed.id):
+                self._harvest.counts["models_filtered"] += 1
+                self._harvest.details.setdefault("filtered_models", []).append(listed.name)
+                continue
+            model = self.model(listed.id, listed.connection_id)
+            if isinstance(model, SharedModel) and not model.is_missing:
+                self._harvest.counts["models"] += 1
+                yield model
+
+    def model(self, model_id: str, connection_id: str) -> SharedModel | ApiError:
+        """An error stands for a model that is known to exist, so that what depends on it has to stay as it is."""
+        listed = self._listed.get(model_id) or ListedModel(model_id, model_id, connection_id)
+        key = listed.id, listed.connection_id
+        if key not in self._models:
+            self._models[key] = self._read(listed)
+        return self._models[key]
+
+    def database(self, connection_id: str) -> Database | None:
+        if connection_id not in self._databases:
+            connection = self._connection(connection_id)
+            by_name = {name.strip().casefold(): mapped for name, mapped in self._options.connections.items()}
+            mapped = by_name.get(connection.id.casefold()) or by_name.get(connection.name.casefold())
+            if mapped is None:
+                return self._databases.setdefault(connection_id, None)
+            warehouse, schemas = self._context.warehouses.named(mapped.warehouse), self._context.schemas
+            self._databases[connection_id] = Database(
+                warehouse, schemas, mapped, connection.database, connection.schema
+            )
+        return self._databases[connection_id]
+
+    def _connection(self, connection_id: str) -> Connection:
+        return self._connections.get(connection_id) or Connection(connection_id)
+
+    def _list_models(self) -> Iterator[ListedModel]:
+        """A listing that fails stops the run, as any failure of the first call should."""
+        yield from self._api.models("SHARED")
+        yield from self._api.models("SHARED_EXTENSION")
+
+    def _list_connections(self) -> list[Connection]:
+        """Only an admin's key may list them. Failing that, the last listing is better than none."""
+        cache = self._context.cache
+        try:
+            connections = self._api.connections()
+        except ApiError as error:
+            remembered: list[Connection] | None = cache.get("connections", list[Connection])
+            fix = "The last listing was used." if remembered else "Map each connection by id, with its database."
+            self._harvest.problems.append(problems.unlisted("Omni's connections", error, fix))
+            if error.transient and remembered is None:
+                raise
+            return remembered or []
+        cache.put({"connections": connections})
+        known = {name.casefold() for connection in connections for name in (connection.id, connection.name)}
+        for name in self._options.connections:
+            if name.strip().casefold() not in known:
+                hint = suggestion(name, (connection.name for connection in connections))
+                self._harvest.problems.append(problems.unused_mapping(name, hint))
+        return connections
+
+    def _read(self, listed: ListedModel) -> SharedModel | ApiError:
+        connection = self._connection(listed.connection_id)
+        is_listed = listed.id in self._listed and self._options.models.admit(listed.name, listed.id)
+        database = self.database(connection.id)
+        model = SharedModel(
+            self.namespace, listed.id, listed.name, Layer(), connection.name or connection.id, database, is_listed
+        )
+        cache, harvest = self._context.cache, self._harvest
+        try:
+            files = self._api.model(listed.id) if listed.id else None
+        except ApiError as error:
+            files, origins = None, cache.get(_ORIGINS + listed.id, list[str])
+            problem = problems.unreadable(f"the model {listed.name}", error)
+            if listed.id in self._listed:
+                harvest.problems.append(problem)
+            if error.transient or (origins is not None and (listed.id in self._listed or error.status != 404)):
+                for origin in origins or () if is_listed else ():
+                    harvest.spare(origin, problem)
+                harvest.failure = harvest.failure or str(problem)
+                return error
+        if files is None:
+            model.is_listed, model.is_missing = False, True
+            return model
+        model.layer = files.layer
+        ids = {"view": model.view_id, "topic": model.topic_id}
+        origins = [model.view_id(name).name for name in model.layer.views]
+        origins += [model.topic_id(name).name for name in model.layer.topics]
+        for (kind, name), path in files.unreadable.items() if is_listed else ():
+            origins.append(ids[kind](name).name if kind in ids else f"{kind}.{model.id}")
+            harvest.spare(origins[-1], problems.bad_file(path, model.name))
+        cache.put({_ORIGINS + listed.id: origins})
+        return model

@@ -1,0 +1,1 @@
+"""Turns Omni's YAML and JSON into definitions. Whatever has an unexpected shape reads as empty."""

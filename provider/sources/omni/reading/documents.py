@@ -1,0 +1,147 @@
+"""A document's contents, from whichever route gave them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ..definitions import Contents, FieldDef, Join, Layer, Names, Table, Tile, ViewDef
+from .model_json import read_layer
+from .queries import Redact, filtered_fields, read_query
+from .shapes import Json, key, keys, mapping, nodes, records, word, words
+
+
+class _Control(NamedTuple):
+    """A dashboard's filter or switch. `tiles` holds False for a tile that it skips, or that tile's own field."""
+
+    config: Json
+    tiles: Mapping[str, Any]
+
+
+def from_export(export: Json, redact: Redact) -> Contents:
+    document, dashboard = mapping(export, "document"), mapping(export, "dashboard")
+    collection, metadata = mapping(dashboard, "queryPresentationCollection"), mapping(dashboard, "metadata")
+    pairs = (pair.partition(":") for pair in word(document.get("ephemeral") or dashboard.get("ephemeral")).split(","))
+    tile_keys = {mini_id: tile_key for tile_key, _, mini_id in pairs if mini_id}
+    presentations = {}
+    for position, membership in enumerate(records(collection.get("queryPresentationCollectionMemberships")), 1):
+        tile = mapping(membership, "queryPresentation")
+        mini_id = word(tile.get("miniUuid"))
+        tile_key = tile_keys.get(mini_id) or word(tile.get("queryIdentifierMapKey")) or mini_id or str(position)
+        presentations[tile_key] = {**tile, "query": mapping(tile, "query", "queryJson")}
+    by_tile = [*mapping(metadata, "tileFilterMap").items(), *mapping(metadata, "tileControlMap").items()]
+    configs = mapping(collection, "filterConfig") | {
+        word(one.get("id")): one for one in records(metadata.get("controls"))
+    }
+    controls = [
+        _Control(mapping(config), {tile_key: chosen[name] for tile_key, chosen in by_tile if name in mapping(chosen)})
+        for name, config in configs.items()
+    ]
+    tiles = _tiles(presentations, controls, words(metadata.get("hiddenTiles")) or (), redact)
+    query_models = mapping(export, "queryModels") if any(tile.query.sql is None for tile in tiles) else {}
+    workbook = mapping(export, "workbookModel")
+    return Contents(
+        word(document.get("sharedModelId") or dashboard.get("sharedModelId") or workbook.get("base_model_id")),
+        tiles,
+        read_layer(workbook, redact),
+        {model_id: read_layer(mapping(model), redact) for model_id, model in query_models.items()},
+    )
+
+
+def from_state(state: Json, redact: Redact) -> Contents:
+    """From the v2 route, where a tile is on the dashboard if a container holds it."""
+    presentations = mapping(state, "queryPresentations", "data")
+    controls = [
+        _Control(mapping(control, "config"), mapping(control, "map"))
+        for control in mapping(state, "controls", "data").values()
+    ]
+    layout = list(nodes(state.get("containers")))
+    placed = {word(node.get("attachedQueryKey")) for node in layout}
+    placed |= {word(node.get("id")) for node in layout if node.get("type") == "query"}
+    hidden = presentations.keys() - placed if placed & presentations.keys() else ()
+    return Contents(word(state.get("modelId")), _tiles(presentations, controls, hidden, redact))
+
+
+def from_queries(answer: Json, redact: Redact) -> tuple[tuple[Tile, ...], str]:
+    """The tiles, and the id of the model that they run on, which is usually the workbook's."""
+    queries = records(answer.get("queries"))
+    presentations = {word(one.get("queryIdentifierMapKey") or one.get("id")): one for one in queries}
+    model_ids = filter(None, (word(mapping(one, "query").get("modelId")) for one in queries))
+    return _tiles(presentations, [], (), redact), next(model_ids, "")
+
+
+def _tiles(presentations: Json, controls: list[_Control], hidden: Iterable[str], redact: Redact) -> tuple[Tile, ...]:
+    tiles = []
+    for tile_key, presentation in presentations.items():
+        presentation = mapping(presentation)
+        # A linked tile shows another tile's query in a chart of its own.
+        linked = mapping(presentations, word(presentation.get("sourceQueryPresentationKey")))
+        raw = mapping(presentation, "query") or mapping(linked, "query")
+        query = read_query(raw, redact)
+        if not query.fields and query.sql is None:
+            continue
+        applied = [] if tile_key in hidden else [one for one in controls if one.tiles.get(tile_key) is not False]
+        tiles.append(
+            Tile(
+                tile_key,
+                word(presentation.get("name")),
+                replace(query, topic=query.topic or key(presentation.get("topicName"))),
+                hidden=tile_key in hidden,
+                query_model=word(raw.get("model_extension_id")),
+                dashboard_filters=tuple(name for control in applied for name in _filtered(control, tile_key)),
+                swaps=_swaps(applied),
+            )
+        )
+    return tuple(tiles)
+
+
+def _filtered(control: _Control, tile_key: str) -> Names:
+    fields, own = filtered_fields(control.config), control.tiles.get(tile_key)
+    return (key(own),) if fields and isinstance(own, str) else fields
+
+
+def _swaps(controls: list[_Control]) -> dict[str, Names]:
+    swaps: dict[str, Names] = {}
+    for config, _ in controls:
+        if config.get("type") in ("FIELD_SELECTION", "FIELD_PICKER"):
+            field, options = key(config.get("field")), records(config.get("options"))
+            swaps[field] = swaps.get(field, ()) + (keys([option.get("value") for option in options]) or ())
+    return swaps
+
+
+def redacted_layer(layer: Layer, redact: Redact) -> Layer:
+    """A workbook's YAML model, fit for the cache."""
+
+    def clean(sql: str | None) -> str | None:
+        return sql and redact(sql)
+
+    def field(one: FieldDef) -> FieldDef:
+        duration = one.duration and tuple(map(redact, one.duration))
+        return replace(one, sql=clean(one.sql), distinct_on=clean(one.distinct_on), duration=duration, description=None)
+
+    def views(named: dict[str, ViewDef]) -> dict[str, ViewDef]:
+        return {
+            name: replace(
+                view,
+                table=replace(view.table or Table(), sql=clean(view.table.sql) if view.table else None),
+                fields={field_name: field(one) for field_name, one in view.fields.items()},
+                description=None,
+            )
+            for name, view in named.items()
+        }
+
+    def joins(listed: Iterable[Join]) -> tuple[Join, ...]:
+        return tuple(replace(join, sql=redact(join.sql)) for join in listed)
+
+    topics = {
+        name: replace(
+            topic,
+            joins=topic.joins and joins(topic.joins),
+            views=views(topic.views),
+            conditions={option: redact(sql) for option, sql in topic.conditions.items()},
+            shared={own: field(one) for own, one in topic.shared.items()},
+            description=None,
+        )
+        for name, topic in layer.topics.items()
+    }
+    return Layer(views(layer.views), topics, joins(layer.joins))

@@ -1,0 +1,1 @@
+"""Follows references from definitions to the fields and columns behind them."""

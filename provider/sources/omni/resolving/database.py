@@ -1,0 +1,121 @@
+"""The warehouse behind an Omni connection: its tables' names, their columns, and the tracer for its SQL."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from ....model import DatasetId, Problem
+from ....naming import Warehouse
+from ....sql import Session, TableSchema
+from ....sql.engines import Engine
+from ....sql.result import QueryTrace
+from ....tracing import KnownSchemas, WarehouseTracer
+from .. import problems
+from ..definitions import Dbt, Names, Table
+from ..omni_sql import redact_omni
+from ..options import ConnectionOptions
+from .lineage import Lineage, failing, reading
+
+# SQL is traced with tables of this schema in the place of Omni's references.
+PLACEHOLDERS = "omni_placeholders"
+Placeholders = tuple[tuple[str, Names | None], ...]  # each table's name in lower case, and its columns if known
+CACHED_TRACES = 4096
+
+
+class Located(NamedTuple):
+    home: Warehouse
+    id: DatasetId
+    columns: Mapping[str, str] | None  # harvested names and types
+
+    def column(self, name: str) -> Lineage:
+        key = self.home.engine.column_key(name)
+        if self.columns is None or key in self.columns:
+            return reading(self.id, key)
+        if respelled := in_any_case(name, self.columns):
+            return reading(self.id, respelled)
+        return failing(problems.unknown_column(name, self.id.name))
+
+
+def in_any_case(name: str, names: Iterable[str]) -> str | None:
+    matches = [other for other in names if other.lower() == name.lower()]
+    return matches[0] if len(matches) == 1 else None
+
+
+class Database:
+    def __init__(
+        self, warehouse: Warehouse, schemas: KnownSchemas, options: ConnectionOptions, database: str, schema: str
+    ) -> None:
+        """`database` and `schema` are the defaults that Omni reports."""
+        self.engine = warehouse.engine
+        database, schema = options.database or database, options.default_schema or schema
+        if self.engine.name_parts == 2:
+            database, schema = "", schema or database
+        self.warehouse = replace(
+            warehouse,
+            database=self._spelled(database) or warehouse.database,
+            find_schema=lambda: self._spelled(schema) or warehouse.schema,
+        )
+        self._schemas = schemas
+        self._mapped = {name.lower(): target for name, target in options.schemas.items()}
+        self._tracer = WarehouseTracer(self.warehouse, schemas)
+        self.trace = lru_cache(CACHED_TRACES)(self._trace)
+        self.redact = lru_cache(CACHED_TRACES)(lambda sql: redact_omni(sql, self.engine.dialect))
+
+    def locate(self, table: Table, dbt: Dbt | None, dynamic_schemas: Mapping[str, str]) -> Located | Problem:
+        catalog, schema, name = table.catalog, table.schema or "", table.name or table.stem or ""
+        candidates = [dynamic_schemas.get(schema.lower()) or schema]
+        if target := self._mapped.get(schema.lower()):
+            database, _, candidates[0] = target.rpartition(".")
+            catalog = database or catalog
+        elif schema.lower() == "omni_dbt" or schema.lower().startswith("omni_dbt_"):
+            if not (dbt and dbt.schemas):
+                return problems.virtual_schema(schema)
+            catalog, candidates = dbt.database or catalog, list(dbt.schemas)
+        if self.engine.name_parts == 2 and not self.warehouse.catalogs and self.engine.dialect != "spark":
+            catalog = None
+        places = [
+            self._located([spell(part or "") for part in (catalog, candidate, name)])
+            for candidate in candidates
+            for spell in (self._spelled, str, self.engine.unquoted)
+        ]
+        return next((place for place in places if place.columns), places[0])
+
+    def source(self, table: str, column: str) -> Lineage:
+        """A column of a real table in a trace."""
+        return reading(self._tracer.dataset_id(table), self._tracer.field_name(table, column))
+
+    def table_id(self, table: str) -> DatasetId:
+        return self._tracer.dataset_id(table)
+
+    def column_type(self, table: DatasetId, column: str) -> str:
+        dataset = self._schemas.get(table)
+        return next((field.type for field in dataset.fields if field.name == column), "") if dataset else ""
+
+    def _spelled(self, name: str) -> str:
+        """Omni keeps the catalog's spelling, but what people type in lower case means an unquoted name."""
+        return self.engine.unquoted(name) if name.islower() else name
+
+    def _located(self, parts: list[str]) -> Located:
+        home, table = self.warehouse.locate(parts)
+        dataset = self._schemas.get(table)
+        return Located(home, table, {field.name: field.type for field in dataset.fields} or None if dataset else None)
+
+    def _trace(self, sql: str, placeholders: Placeholders) -> QueryTrace:
+        lookup = _Lookup(self._tracer, dict(placeholders))
+        warehouse = self.warehouse
+        return Session(warehouse.dialect, lookup, database=warehouse.database, schema=warehouse.schema).trace_query(sql)
+
+
+class _Lookup(NamedTuple):
+    """Results call a placeholder `${name}`, which no real table is called."""
+
+    tracer: WarehouseTracer
+    placeholders: dict[str, Names | None]
+
+    def find(self, parts: tuple[str, ...], engine: Engine) -> TableSchema:
+        name = parts[-1].lower()
+        if len(parts) < 2 or parts[-2].lower() != PLACEHOLDERS or name not in self.placeholders:
+            return self.tracer.find(parts, engine)
+        columns = self.placeholders[name]
+        return TableSchema(f"${{{name}}}", dict.fromkeys(columns, "") if columns else None)
