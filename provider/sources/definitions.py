@@ -16,6 +16,7 @@ def trace_definition(
     sql: str,
     origin: str,
     *,
+    where: str | None = None,
     columns: Sequence[str] = (),
     database: str | None = None,
     search_path: Sequence[str] = (),
@@ -30,7 +31,7 @@ def trace_definition(
     session = tracer.session(database)
     if search_path:
         session.set_search_path(search_path)
-    return tracer.derive(session.trace(f"CREATE VIEW {target}{listed} AS {_query_of(sql, dialect)}"), origin)
+    return tracer.derive(session.trace(f"CREATE VIEW {target}{listed} AS {_query_of(sql, dialect)}"), origin, where)
 
 
 def hidden_definition(view: str) -> Problem:

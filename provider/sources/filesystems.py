@@ -1,0 +1,59 @@
+"""Local folders and Airflow's object storage, behind one interface."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from ..connections import first_line
+from ..errors import ConfigError, FieldlineError
+
+
+@dataclass(frozen=True)
+class Place:
+    filesystem: Any  # fsspec's own: what goes through an ObjectStoragePath is published as the task's lineage
+    path: str  # as the filesystem spells it
+    url: str  # without the connection
+
+    def __truediv__(self, name: str) -> "Place":
+        return Place(self.filesystem, f"{self.path}/{name}", f"{self.url}/{name}")
+
+
+def find_place(location: str, conn_id: str | None = None) -> Place:
+    """As in Airflow, a URL may name its connection: `s3://conn_id@bucket/key`."""
+    scheme, is_url, rest = location.partition("://")
+    if not is_url or scheme == "file":
+        from fsspec.implementations.local import LocalFileSystem
+
+        path = LocalFileSystem._strip_protocol(location)
+        return Place(LocalFileSystem(), path, path)
+
+    from airflow.sdk.io.store import attach
+
+    authority, slash, key = rest.partition("/")
+    if "@" in authority and not scheme.startswith(("abfs", "wasb")):  # there, the container comes before the "@"
+        login, _, authority = authority.rpartition("@")
+        if ":" in login:
+            raise ConfigError(f"The URL of {scheme}://{authority} holds a password. Put it in a connection.")
+        conn_id = conn_id or login
+    url = f"{scheme}://{authority}{slash}{key}"
+    try:
+        filesystem = attach(scheme, conn_id).fs
+    except Exception as error:
+        raise ConfigError(
+            f"Airflow cannot open {url}: {first_line(error)} Check the connection, and install that storage's provider."
+        ) from None
+    return Place(filesystem, filesystem._strip_protocol(url).rstrip("/"), url.rstrip("/"))
+
+
+@contextmanager
+def reading(url: str) -> Iterator[None]:
+    """Storage clients share no base class for their errors."""
+    try:
+        yield
+    except FieldlineError:
+        raise
+    except FileNotFoundError:
+        raise FieldlineError(f"There is nothing at {url}. Check the path.") from None
+    except Exception as error:
+        raise FieldlineError(f"Cannot read {url}: {first_line(error)} Check the path and its permissions.") from None
