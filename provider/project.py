@@ -20,13 +20,13 @@ _LIBPQ_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "options")
 class Project:
     """`folder` is where relative paths start. `patience` is how many seconds to wait for the store."""
 
-    def __init__(self, config: Config, folder: Path, patience: float = 600) -> None:
-        self.config, self.folder, self.patience = config, folder, patience
+    def __init__(self, config: Config, folder: Path, patience: float = 600, file: Path | None = None) -> None:
+        self.config, self.folder, self.patience, self.file = config, folder, patience, file
 
     @classmethod
     def load(cls, given: str | Path | None = None, *, required: bool = False, patience: float = 600) -> Self:
         if path := find_config(given):
-            return cls(load_config(path), path.parent, patience)
+            return cls(load_config(path), path.parent, patience, path)
         if required:
             raise ConfigError(f"There is no {FILE_NAME} here. Name one with --config or FIELDLINE_CONFIG.")
         return cls(Config(), Path.cwd(), patience)

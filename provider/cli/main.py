@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 
 from .. import __version__
 from ..errors import FieldlineError
@@ -16,10 +17,12 @@ COMMANDS = {
     "sync": "read sources into the store, without a scheduler",
     "impact": "show what depends on a column, or where it comes from",
     "check": "show what a change to SQL files would break",
+    "tags": "list the dashboards that show a tag",
     "quality": "run the quality rules",
     "serve": "serve the impact page on loopback",
     "publish": "send what is pending",
     "export": "print the graph as JSON Lines",
+    "import": "fill an empty store from an export",
     "doctor": "check the config, connections, extractors and transport",
 }
 
@@ -34,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if words[:1] == [name]:
-            command = import_module(f".{name}", __package__)
+            command = import_module(f".{name}_" if iskeyword(name) else f".{name}", __package__)
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
     arguments = parser.parse_args(words)

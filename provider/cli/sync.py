@@ -10,6 +10,7 @@ from ..errors import ConfigError, suggestion
 from ..project import Project
 from ..publish.delivery import publish
 from ..sync import Report, Sync
+from ..upkeep import settle
 from .arguments import add_config, add_format, print_json
 from .publish import print_deliveries
 from .terminal import console, counted, show_progress, using_airflow
@@ -30,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with Project.load(arguments.config, required=True) as project, using_airflow():
         reports = list(_sync(project, arguments))
+        settle(project)
         deliveries = [] if arguments.no_publish else publish(project)
     if arguments.format == "json":
         print_json(msgspec.to_builtins({"sources": reports, "deliveries": deliveries}))

@@ -1,7 +1,10 @@
 """The `tags` section of the config."""
 
-from ..settings import Settings
+from ..settings import Settings, Strings
 
 
 class TagOptions(Settings):
-    pass
+    """Each is the end of a column's dotted name, in any letter case, where `*` stands for anything."""
+
+    columns: Strings
+    stop_at: Strings = ()

@@ -10,6 +10,7 @@ from msgspec import Struct
 from ..errors import ApiError, ConfigError, FieldlineError, suggestion
 from ..project import Project
 from ..store.outbox import Outbox
+from ..upkeep import settle
 
 OPENLINEAGE = "openlineage"  # the destination that needs no entry in the config
 
@@ -34,6 +35,7 @@ def publish(
     chosen = {name: options for name, options in configured.items() if not names or name in names}
     events_asked_for = not names or OPENLINEAGE in names
 
+    settle(project)
     deliveries: list[Delivery] = []
     if openlineage and (events_asked_for or any(options.follows_openlineage for options in chosen.values())):
         deliveries += _reported(OPENLINEAGE, _to_transports(project, everything and events_asked_for))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, select, union
 
@@ -53,20 +54,17 @@ def replace_claims(
     rows = [(origin, ids[dataset], body) for origin, claimed in by_origin.items() for dataset, body in claimed.items()]
     delete_in(connection, claims.c.origin_id, by_origin)
     insert(connection, claims, ["origin_id", "dataset_id", "body"], rows)
-    return _merge_again(connection, source, touched | {dataset_id for _, dataset_id, _ in rows}, now)
+    return merge_again(connection, source, touched | {dataset_id for _, dataset_id, _ in rows}, now)
 
 
-def _merge_again(connection: Connection, source: str, touched: set[int], now: float) -> Counter[str]:
+def merge_again(connection: Connection, source: str, touched: set[int], now: float) -> Counter[str]:
     bodies = defaultdict(list)
     for dataset_id, _, body in select_in(connection, CLAIMS, claims.c.dataset_id, touched):
         bodies[dataset_id].append(body)
     counts, updates, history, respelled = Counter[str](), {}, list[tuple[Any, ...]](), []
     for row in select_in(connection, select(datasets), datasets.c.id, touched):
         old_body = row.body if row.retired_at is None else None
-        claimed = bodies[row.id]
-        body = (
-            encode(merge([decode_dataset(body) for body in claimed])) if len(claimed) > 1 else next(iter(claimed), None)
-        )
+        body = _merged_body(bodies[row.id], row.field_tags)
         if body == old_body:
             continue
         old, new = (decode_dataset(text) if text else None for text in (old_body, body))
@@ -89,6 +87,14 @@ def _merge_again(connection: Connection, source: str, touched: set[int], now: fl
     insert(connection, column_changes, ["dataset_id", "field", "old_type", "new_type", "changed_at"], history)
     _publish_again(connection, respelled, now)
     return counts
+
+
+def _merged_body(claimed: Sequence[str], field_tags: str | None) -> str | None:
+    if not claimed or (len(claimed) == 1 and not field_tags):
+        return next(iter(claimed), None)
+    dataset, tags = merge([decode_dataset(body) for body in claimed]), msgspec.json.decode(field_tags or "{}")
+    fields = (replace(field, tags=tuple(dict.fromkeys([*field.tags, *tags.get(field.name, ())]))) for field in dataset.fields)
+    return encode(replace(dataset, fields=tuple(fields)))
 
 
 def _shape(dataset: Dataset | None) -> object:

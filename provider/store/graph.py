@@ -65,6 +65,11 @@ def undescribed_datasets(connection: Connection) -> Iterator[Dataset]:
         yield Dataset(dataset, decode_dataset(body).kind if body else DatasetKind.TABLE, named, inferred=True)
 
 
+def all_datasets(connection: Connection) -> Iterator[Dataset]:
+    yield from described_datasets(connection)
+    yield from undescribed_datasets(connection)
+
+
 def live_derivations(
     connection: Connection, source: str | None = None, origin: str | None = None
 ) -> Iterator[tuple[str, Derivation]]:

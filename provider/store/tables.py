@@ -51,6 +51,7 @@ datasets = Table(
     Column("retired_at", Double),
     Column("reshaped_at", Double),  # when its columns last changed
     Column("reshaped_by", Text),
+    Column("field_tags", Text),
     Index("fieldline_datasets_by_name", "namespace", "name", unique=True),
 )
 

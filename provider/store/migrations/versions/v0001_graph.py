@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("retired_at", sa.Double),
         sa.Column("reshaped_at", sa.Double),
         sa.Column("reshaped_by", sa.Text),
+        sa.Column("field_tags", sa.Text),
         sa.Index("fieldline_datasets_by_name", "namespace", "name", unique=True),
     )
     op.create_table(

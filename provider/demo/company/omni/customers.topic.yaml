@@ -1,0 +1,2 @@
+base_view: customer_value
+label: Customers

@@ -1,0 +1,2 @@
+base_view: daily_sales
+label: Sales

@@ -1,0 +1,11 @@
+"""What has to follow any change to the graph, before it is published."""
+
+from .impact.tags import refresh_tags
+from .project import Project
+from .tasks.spool import drain_spool
+
+
+def settle(project: Project) -> None:
+    drain_spool(project)
+    if project.file:  # a task that runs without the config must not clear its tags
+        refresh_tags(project.store, project.config.tags)
