@@ -105,8 +105,10 @@ def _shape(dataset: Dataset | None) -> object:
 
 
 def _column_changes(old: Dataset | None, new: Dataset) -> Iterator[tuple[str, str | None, str | None]]:
-    """Only between two readings of a catalog: SQL implies types too loosely to compare."""
-    if old and old.fields and new.fields and not old.inferred and not new.inferred:
+    """Only between two readings of the same kind, each with all its types."""
+    if not (old and old.fields and new.fields and old.inferred == new.inferred):
+        return
+    if not new.inferred or all(field.type for field in (*old.fields, *new.fields)):
         before, after = ({field.name: field.type for field in dataset.fields} for dataset in (old, new))
         for name in before | after:
             if before.get(name) != after.get(name):
