@@ -61,7 +61,9 @@ def test_a_value_is_never_quoted_back(tmp_path):
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]\n" for n in range(30))
 
 
-@pytest.mark.parametrize("content", [LAUGHS, "a: " + "[" * 60 + "]" * 60, "#" * 5_000_001], ids=["aliases", "depth", "size"])
+@pytest.mark.parametrize(
+    "content", [LAUGHS, "a: " + "[" * 60 + "]" * 60, "#" * 5_000_001], ids=["aliases", "depth", "size"]
+)
 def test_input_past_a_limit_is_refused(tmp_path, content):
     with pytest.raises(ConfigError, match=r"expands past|larger than"):
         load(tmp_path, content)

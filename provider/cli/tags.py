@@ -35,7 +35,9 @@ def run(arguments: Namespace) -> int:
         return 0
     for tag, showings in shown.items():
         dashboards = {(showing["namespace"], showing["name"]) for showing in showings}
-        console().print(f"{tag}: {counted(len(spreads[tag]), 'column')}, {counted(len(dashboards), 'dashboard')}", style="bold")
+        console().print(
+            f"{tag}: {counted(len(spreads[tag]), 'column')}, {counted(len(dashboards), 'dashboard')}", style="bold"
+        )
         for showing in showings:
             console().print(printable(f"  {showing['title']}  [{', '.join(showing['owners'])}]"))
             console().print(printable(f"    {' → '.join(step['label'] for step in showing['path'])}"), style="dim")

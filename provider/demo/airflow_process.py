@@ -54,7 +54,7 @@ def _environment(folder: Path, connections: Mapping[str, Any], marquez: str | No
         "AIRFLOW__OPENLINEAGE__NAMESPACE": "bike-shop",
         "AIRFLOW__OPENLINEAGE__TRANSPORT": json.dumps(transport),
         "FIELDLINE_CONFIG": str(folder / "fieldline.yaml"),
-        "no_proxy": ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])),  # noqa: SIM112
+        "no_proxy": ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])),
     }
 
 

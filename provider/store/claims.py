@@ -93,7 +93,9 @@ def _merged_body(claimed: Sequence[str], field_tags: str | None) -> str | None:
     if not claimed or (len(claimed) == 1 and not field_tags):
         return next(iter(claimed), None)
     dataset, tags = merge([decode_dataset(body) for body in claimed]), msgspec.json.decode(field_tags or "{}")
-    fields = (replace(field, tags=tuple(dict.fromkeys([*field.tags, *tags.get(field.name, ())]))) for field in dataset.fields)
+    fields = (
+        replace(field, tags=tuple(dict.fromkeys([*field.tags, *tags.get(field.name, ())]))) for field in dataset.fields
+    )
     return encode(replace(dataset, fields=tuple(fields)))
 
 

@@ -17,7 +17,9 @@ _STATE = {"source": "column tags", "key": "state"}  # no configured source has a
 
 def value_links(connection: Connection, columns: Collection[Column]) -> Iterator[tuple[Column, Column]]:
     """The edges that carry the value of one of these columns."""
-    names = {row_id: dataset for dataset, row_id in find_datasets(connection, {dataset for dataset, _ in columns}).items()}
+    names = {
+        row_id: dataset for dataset, row_id in find_datasets(connection, {dataset for dataset, _ in columns}).items()
+    }
     wanted, known = set(columns), select_in(connection, select(nodes), nodes.c.dataset_id, names)
     sources = {row.id: column for row in known if (column := (names[row.dataset_id], row.field)) in wanted}
     query = (
