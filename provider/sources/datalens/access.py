@@ -11,9 +11,9 @@ import httpx
 import jwt
 from msgspec import Struct
 
-from ...api_client import ApiClient, ApiError
+from ...api_client import ApiClient
 from ...api_options import ApiOptions
-from ...errors import ConfigError, FieldlineError
+from ...errors import ApiError, ConfigError, FieldlineError
 
 CLOUD_UI = "https://datalens.ru"
 CLOUD_IAM = "https://iam.api.cloud.yandex.net/iam/v1/tokens"

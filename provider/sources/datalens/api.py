@@ -6,8 +6,9 @@ from typing import Any, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ...api_client import ApiClient, ApiError, paged
+from ...api_client import ApiClient, paged
 from ...api_options import ApiOptions
+from ...errors import ApiError
 from ...store.rows import batches
 from .access import Access, BearerAuth
 from .entries import SCOPES, Entry, Kind

@@ -15,15 +15,13 @@ _TOKEN = re.compile(
     r"""
       (?P<space>   \s+ | --[^\n]* | /\*.*?\*/ )
     | (?P<field>   \[[^\[\]{}]+\] )
-    | (?P<string>  '(?:\\'|[^'])*+' | "(?:\\"|[^"])*+" )
+    | (?P<string>  '(?:\\'|[^'])*' | "(?:\\"|[^"])*" )
     | (?P<literal> \#{1,2}[0-9][-0-9Tt :]*\#{1,2} | (?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)? )
     | (?P<word>    (?i:BEFORE\ +FILTER\ +BY|IGNORE\ +DIMENSIONS|ORDER\ +BY)(?![A-Za-z0-9_]) | [A-Za-z_][A-Za-z0-9_]* )
     | (?P<symbol>  <> | [<>!]= | /(?!\*) | [-+^*%=<>(),] )
     """,
     re.VERBOSE | re.DOTALL,
 )
-# A backslash escapes a quote only where the formula can still be read that way: 'C:\' is a whole string.
-_UNESCAPED_STRING = re.compile(r"""(?P<string>'[^']*'|"[^"]*")""")
 
 _AGGREGATES = frozenset(
     """ALL_CONCAT ANY ARG_MAX ARG_MIN ATTR AVG AVG_IF COUNT COUNT_IF COUNTD COUNTD_APPROX COUNTD_IF DB_CALL_AGG_FLOAT
@@ -66,7 +64,7 @@ def tokens(formula: str) -> Iterator[Token]:
     """Every character is in exactly one token."""
     position = 0
     while position < len(formula):
-        match = _TOKEN.match(formula, position) or _UNESCAPED_STRING.match(formula, position)
+        match = _TOKEN.match(formula, position)
         if not match:
             raise FormulaError(f"it has a stray character or an open quote at position {position + 1}")
         yield Token(str(match.lastgroup), match[0])

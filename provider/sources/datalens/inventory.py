@@ -1,13 +1,13 @@
 """Lists the entries, and fetches the documents of those that changed in as few requests as the service allows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...model import Problem
 from ...store.rows import batches
 from ..context import SourceContext
@@ -17,6 +17,7 @@ from .entries import Entry
 from .reading.entries import read_answer, read_row
 
 SMALL_BATCH = 25  # entries with data, where a full page is too much for the service or the timeout
+MAX_FAILED_BATCHES = 2  # in a row, before that size is given up
 MAX_OUTAGES = 3  # getters that fail in a row, each after all its retries, before the run stops
 
 _PREFIX = "entry/1/"  # the number changes with what a document holds
@@ -37,7 +38,7 @@ class Inventory:
         }
         self._unsaved: dict[str, _Cached] = {}
         self._offered: set[str] = set()  # ids whose data a listing has been asked for
-        self._batch_sizes = [PAGE_SIZE, SMALL_BATCH]
+        self._failures = Counter[int]()  # in a row, by the size of the batch
         self._outages = 0
         self.entries: dict[str, Entry] = {}
         self.unread: dict[str, Problem] = {}  # entries that are there, but could not be read in this run
@@ -50,13 +51,13 @@ class Inventory:
 
     def list_entries(self) -> None:
         """Raises unless the listing is whole. A first run gets the data with it."""
+        is_first = not self._cached
         with self._saving():
             try:
-                self._list(with_data=not self._cached)
+                self._list(with_data=is_first)
             except ApiError as error:
-                if error.status in (401, 403, 429) or self._cached.keys() - self._offered:
+                if error.status in (401, 403, 429) or not is_first:
                     raise
-                del self._batch_sizes[0]
                 self._list(with_data=False)
         for entry in self.entries.values():
             if entry.is_locked:
@@ -65,16 +66,20 @@ class Inventory:
 
     def load(self, ids: Iterable[str]) -> list[Entry]:
         """Brings these entries up to date, and all that they are built on. Returns them all."""
-        reached: dict[str, Entry] = {}
-        level = set(ids)
+        reached = []
         with self._saving():
-            while level := (level & self.entries.keys()).difference(reached):
-                entries = [self.entries[entry_id] for entry_id in sorted(level)]
-                self._fetch(entries)
-                reached |= {entry.entry_id: entry for entry in entries}
-                documents = filter(None, map(self.document, level))
-                level = {needed for document in documents for needed in document.needs()}
-        return list(reached.values())
+            for level in self.levels(ids):
+                self._fetch(level)
+                reached += level
+        return reached
+
+    def levels(self, ids: Iterable[str]) -> Iterator[list[Entry]]:
+        """These entries, then those that their documents need, and so on."""
+        level, seen = set(ids), set[str]()
+        while level := (level & self.entries.keys()) - seen:
+            seen |= level
+            yield [self.entries[entry_id] for entry_id in sorted(level)]
+            level = {needed for document in filter(None, map(self.document, level)) for needed in document.needs()}
 
     def _list(self, *, with_data: bool) -> None:
         for entry in self._context.progress(self._api.entries(with_data=with_data), "Listing entries"):
@@ -112,20 +117,28 @@ class Inventory:
         return True
 
     def _fetch(self, entries: list[Entry]) -> None:
-        while self._batch_sizes:
-            wanted = (entry.entry_id for entry in entries if self._is_outdated(entry) and not entry.has_draft)
-            try:
-                for batch in batches([one for one in wanted if one not in self._offered], self._batch_sizes[0]):
-                    for entry in self._api.entries(list(batch), with_data=True):
-                        self._take(entry)
-                break
-            except ApiError as error:
-                if error.status in (401, 429):
-                    raise
-                del self._batch_sizes[0]
+        listable = (entry.entry_id for entry in entries if self._is_outdated(entry) and not entry.has_draft)
+        for page in batches([entry_id for entry_id in listable if entry_id not in self._offered], PAGE_SIZE):
+            if not self._take_batch(list(page), PAGE_SIZE):
+                for batch in batches(page, SMALL_BATCH):
+                    self._take_batch(list(batch), SMALL_BATCH)
         if left := list(filter(self._is_outdated, entries)):
             for entry in self._context.progress(left, "Reading entries", len(left)):
                 self._get(entry)
+
+    def _take_batch(self, ids: list[str], size: int) -> bool:
+        if self._failures[size] >= MAX_FAILED_BATCHES:
+            return False
+        try:
+            for entry in self._api.entries(ids, with_data=True):
+                self._take(entry)
+        except ApiError as error:
+            if error.status in (401, 429):
+                raise
+            self._failures[size] += 1
+            return False
+        self._failures[size] = 0
+        return True
 
     def _is_outdated(self, entry: Entry) -> bool:
         cached = self._cached.get(entry.entry_id)

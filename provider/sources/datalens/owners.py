@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...store.cache import Cache
 from .api import DataLensApi
 from .entries import Entry

@@ -1,6 +1,9 @@
 """Lists an installation, reads what changed, and resolves all of it again from the cached documents."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import chain
 
 from ...errors import suggestion
 from ...harvest import Harvest
@@ -15,7 +18,7 @@ from .lineage.draft import Draft
 from .lineage.graph import Graph
 from .options import Options
 from .owners import owner_names, user_id
-from .places import Places
+from .places import Place, Places
 
 _ROUTES = {Kind.DATASET: "datasets/", Kind.WIZARD: "wizard/", Kind.QL: "ql/", Kind.EDITOR: "editor/"}
 
@@ -26,7 +29,8 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
         inventory = Inventory(api, context)
         inventory.list_entries()
         places = Places(api, inventory.entries.values())
-        entries = inventory.load(_chosen(inventory, places, options, result))
+        scope = _by_scope(inventory, places, options)
+        entries = inventory.load(scope[True])
         owners = owner_names(api, context.cache, entries)
     graph = Graph(api.access.namespace, inventory, options.connections, context)
     for entry in context.progress(entries, "Tracing entries", len(entries)):
@@ -37,7 +41,6 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
             result.spare(entry.origin, problem)
         elif document and entry.kind is not Kind.CONNECTION:
             draft = graph.draft(entry)
-            result.spared.pop(entry.origin, None)  # its scope was in doubt, but something in scope needs it
             dataset = _dataset(draft, document.description, api.access, places, owners)
             result.add(
                 entry.origin, dataset, *([draft.derivation()] if draft.inputs or draft.edges else draft.problems)
@@ -45,27 +48,32 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
             result.counts[f"{dataset.kind}_entries"] += 1
             if isinstance(document, WizardChart):
                 result.counts["field_uses"] += len({(use.dataset_id, use.guid) for use in document.uses})
+    _spare_doubtful(result, chain.from_iterable(inventory.levels(scope[None])))
     result.problems += _unused_overrides(inventory, options)
     result.details["requests"] = calls = api.client.calls()
     result.counts.update(fetched=inventory.fetched, requests=sum(int(at["calls"]) for at in calls.values()))
     return result
 
 
-def _chosen(inventory: Inventory, places: Places, options: Options, result: Harvest) -> Iterator[str]:
-    """The entries in scope. Those whose scope cannot be told are spared."""
+def _by_scope(inventory: Inventory, places: Places, options: Options) -> defaultdict[bool | None, list[str]]:
+    """Ids by whether they are in scope, None standing for those where that cannot be told."""
+    found = defaultdict(list)
+    admitted = cache(partial(Place.admitted, options=options))
     for entry in inventory.entries.values():
-        if entry.kind is Kind.CONNECTION or (options.only_dashboards_in_collections and entry.scope != "dash"):
-            continue
-        admitted = places.of(entry).admitted(options)
-        if admitted:
-            yield entry.entry_id
-        elif admitted is None:
-            message = "It lies in a workbook or collection that the account may not see, so its scope is unknown."
+        if entry.scope == "dash" or not (entry.scope == "connection" or options.only_dashboards_in_collections):
+            found[admitted(places.of(entry))].append(entry.entry_id)
+    return found
+
+
+def _spare_doubtful(result: Harvest, entries: Iterable[Entry]) -> None:
+    message = "Whether it is in scope depends on a workbook or collection that the account may not see."
+    for entry in entries:
+        if entry.kind is not Kind.CONNECTION and entry.origin not in result.found:
             result.spare(entry.origin, entry.problem("forbidden", message, "Give the account the viewer role there."))
 
 
 def _dataset(draft: Draft, description: str, access: Access, places: Places, owners: dict[str, str]) -> Dataset:
-    entry: Entry = draft.entry
+    entry = draft.entry
     owner = owners.get(user_id(entry))
     return Dataset(
         draft.id,

@@ -1,16 +1,21 @@
 """What a table source or a query reads from its warehouse."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 from sqlglot import exp
 
 from ....naming import Warehouse
-from ....sql.result import QueryColumn, QueryTrace, SourceColumn
+from ....sql import Session
+from ....sql.result import QueryColumn, SourceColumn
 from ....tracing import KnownSchemas, WarehouseTracer
 from ..documents import Source
 from .draft import Draft, Input
 from .servers import catalog_spelling
+
+_UNNAMED = re.compile(r"_col\d+")  # what the tracer calls an expression without an alias
 
 
 class TableRead:
@@ -44,20 +49,20 @@ class TableRead:
 
 
 class QueryRead:
-    """`names` are those that DataLens knows the query's columns by, and `in_order` says that they are all of them."""
+    """`names` are what DataLens calls the query's columns, if that is known. `in_order` says that they are all."""
 
     def __init__(
         self, warehouse: Warehouse, schemas: KnownSchemas, sql: str, names: Sequence[str], *, in_order: bool
     ) -> None:
         self._sql, self._tracer = sql, WarehouseTracer(warehouse, schemas)
         self._trace = self._tracer.session().trace_query(sql)
-        self._columns = _matched(self._trace.columns, names, in_order)
-        if self._trace.problems and self._trace.inputs and any(name not in self._columns for name in names):
+        self._columns = _matched(self._trace.columns, names or self.names, in_order, warehouse.dialect)
+        if self._trace.problems and self._trace.inputs and names:
             self._ask_by_name(names)
 
     @property
     def names(self) -> list[str]:
-        return [column.name or f"column_{index}" for index, column in enumerate(self._trace.columns, 1)]
+        return [column.name for column in self._trace.columns]
 
     def record(self, draft: Draft) -> None:
         draft.queries[self._sql] = None
@@ -68,11 +73,11 @@ class QueryRead:
         draft.problems |= {replace(one, where=draft.entry.place, line=None): None for one in self._trace.problems}
 
     def column(self, name: str, draft: Draft) -> set[Input]:
-        column = self._columns.get(name) or dict(zip(self.names, self._trace.columns, strict=True)).get(name)
+        column = self._columns.get(name)
         if column is None and self._trace.columns:
             draft.report(
                 "unknown_column",
-                f"It reads the column {name!r}, but no column of its query can be matched with that name.",
+                f"It reads the column {name!r}, which is not the name of exactly one column of its query.",
                 "Give the column that name with AS, or sync the schemas of the query's tables.",
             )
         return set(map(self._input, column.sources)) if column else set()
@@ -86,21 +91,33 @@ class QueryRead:
         warehouse = self._tracer.warehouse
         quoted = (exp.to_identifier(catalog_spelling(warehouse, name), True).sql(warehouse.dialect) for name in names)
         outer = f"SELECT {', '.join(quoted)} FROM ({self._sql.rstrip('; ')}) source"
-        trace: QueryTrace = self._tracer.session().trace_query(outer)
+        trace = self._tracer.session().trace_query(outer)
         if len(trace.columns) == len(names) and not trace.problems:
             self._trace, self._columns = trace, dict(zip(names, trace.columns, strict=True))
 
 
-def _matched(columns: list[QueryColumn], names: Sequence[str], in_order: bool) -> dict[str, QueryColumn]:
-    """By name, and for the columns that the server named itself, by position or because only one is left."""
-    exact = {column.name: column for column in reversed(columns)}
-    folded = {column.name.casefold(): column for column in reversed(columns)}
-    found = {name: column for name in names if (column := exact.get(name) or folded.get(name.casefold()))}
+def _matched(columns: list[QueryColumn], names: Sequence[str], in_order: bool, dialect: str) -> dict[str, QueryColumn]:
+    """By name. A column without one is known by its position, or by the name that the server makes up for it."""
+    exact, folded = defaultdict(list), defaultdict(list)
+    for column in columns:
+        exact[column.name].append(column)
+        folded[column.name.casefold()].append(column)
+    found = {name: same[0] for name in names if len(same := exact.get(name) or folded[name.casefold()]) == 1}
+    unnamed = [column for column in columns if _UNNAMED.fullmatch(column.name)]
     if in_order and len(names) == len(columns):
         pairs = list(zip(names, columns, strict=True))
         if all(found.get(name, column) is column for name, column in pairs):
-            return {name: column for name, column in pairs if name in found or not column.name}
-    missing, unnamed = set(names).difference(found), [column for column in columns if not column.name]
-    if len(missing) == len(unnamed) == 1:
-        found[missing.pop()] = unnamed[0]
+            return found | {name: column for name, column in pairs if column in unnamed}
+    for name in names:
+        if name not in found and not name.isidentifier():
+            candidates = unnamed if len(unnamed) < 2 else _spelled_as(name, unnamed, dialect)
+            if len({column.sources for column in candidates}) == 1:
+                found[name] = candidates[0]
     return found
+
+
+def _spelled_as(name: str, columns: list[QueryColumn], dialect: str) -> list[QueryColumn]:
+    """ClickHouse and MySQL name a column after its expression, which then reads the same columns."""
+    spelled = Session(dialect).trace_query(f"SELECT {name} FROM source").columns
+    read = [{(source.column, source.kind) for source in column.sources} for column in spelled]
+    return [column for column in columns if [{(source.column, source.kind) for source in column.sources}] == read]

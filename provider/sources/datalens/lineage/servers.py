@@ -47,9 +47,12 @@ def by_address(warehouses: Warehouses, connection: Connection) -> Warehouse | No
     scheme = "chyt" if connection.type == "chyt" else engine.dialect
     namespaces = [server_namespace(scheme, host, connection.port) for host in connection.hosts or [None]]
     listed = next(filter(None, map(warehouses.at, namespaces)), None)
-    if listed and listed.dialect != engine.dialect:  # an alias for another engine's host says as much as an override
-        return overridden(listed, connection)
-    return _with_defaults(listed or Warehouse(namespaces[0], engine), connection)
+    if listed is None or listed.dialect == engine.dialect:
+        return _with_defaults(listed or Warehouse(namespaces[0], engine), connection)
+    # An alias for another engine's address is as good as an override. One for a whole host is not: it may run both.
+    if any(warehouses.at(server_namespace("any", host)) for host in connection.hosts):
+        return _with_defaults(Warehouse(namespaces[0], engine), connection)
+    return overridden(listed, connection)
 
 
 def _with_defaults(warehouse: Warehouse, connection: Connection) -> Warehouse:

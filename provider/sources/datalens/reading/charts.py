@@ -15,7 +15,7 @@ from .fields import RawField
 
 T = TypeVar("T")
 
-_QL_PARAMETER = re.compile(r"(\bin\s*)?\{\{[^{}]+\}\}", re.IGNORECASE)
+_QL_PARAMETER = re.compile(r"(\b(?:in|top)\s*)?\{\{[^{}]+\}\}", re.IGNORECASE)
 _DECIDING_SLOTS = {"filters": EdgeKind.FILTER, "sort": EdgeKind.SORT}
 _ACTIONS: dict[str, Literal["add", "update", "delete"]] = {"add": "add", "update": "update", "delete": "delete"}
 
@@ -144,7 +144,7 @@ def read_wizard_chart(data: Any) -> WizardChart:
 def read_ql_chart(data: Any) -> QlChart:
     raw = _config(data, _Ql)
     dialect = dialect_of(raw.connection.type) if raw.chart_type in (None, "sql") else None
-    # A parameter stands for a value, or after IN for a list of them.
+    # A parameter stands for a value, or for a list of them. IN and TOP need parentheses around it.
     sql = _QL_PARAMETER.sub(lambda match: f"{match[1]}('')" if match[1] else "''", raw.query_value or "")
     placed = raw.visualization and any(slot.items for slot in raw.visualization.placeholders or ())
     uses = _uses(_stored_slots(raw, raw.visualization), "") if raw.visualization and placed else ()

@@ -30,7 +30,7 @@ class _Connection(Struct):
 
 def read_row(entry: Entry) -> Document:
     """The stored form, which a listing gives."""
-    if not entry.data and (entry.kind is not Kind.EDITOR or entry.links is None):
+    if not entry.data and not (entry.kind is Kind.EDITOR and entry.links):
         raise ValueError("the listing has no data")
     return _read(entry, _Answer(entry.data or {}, entry.annotation, entry.links))
 
