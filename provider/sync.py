@@ -100,6 +100,7 @@ class Sync:
                     connection, name, harvest, scope=scope, as_jobs=as_jobs, accept_removals=self.accept_removals
                 )
                 runs.record_reads(connection, name, schemas.read, report.started_at)
+                runs.record_warehouses(connection, project.warehouses.descriptions())
             counts.update(changes.counts)
             return changes
 

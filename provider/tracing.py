@@ -29,8 +29,12 @@ class KnownSchemas:
             return own
         if table not in self.read:
             self.read[table] = self._load(table)
-        stored = self.read[table]
-        return stored if stored and stored.fields and not (own and stored.inferred) else own
+        return preferred(self.read[table], own)
+
+
+def preferred(stored: Dataset | None, own: Dataset | None) -> Dataset | None:
+    """A catalog's word, else what the running source has inferred, else what another has."""
+    return stored if stored and stored.fields and not (own and stored.inferred) else own
 
 
 class WarehouseTracer:

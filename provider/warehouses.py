@@ -34,15 +34,34 @@ _CURRENT_SCHEMA = {
 class Warehouses:
     def __init__(self, options: Mapping[str, WarehouseOptions]) -> None:
         self.options = options
-        self.named = cache(self._named)
+        self._resolved: dict[str, Warehouse] = {}
 
-    def _named(self, name: str) -> Warehouse:
+    def named(self, name: str) -> Warehouse:
         if name not in self.options:
             raise ConfigError(f"Unknown warehouse {name!r}. {suggestion(name, self.options)}")
-        options = self.options[name]
-        if options.conn_id:
-            return self._configured(_describe(get_hook(options.conn_id), options.dialect), options)
-        return self._configured(Warehouse("", engine_for(options.dialect or "")), options)
+        if name not in self._resolved:
+            options = self.options[name]
+            if options.conn_id:
+                described = _describe(get_hook(options.conn_id), options.dialect)
+            else:
+                described = Warehouse("", engine_for(options.dialect or ""))
+            self._resolved[name] = self._configured(described, options)
+        return self._resolved[name]
+
+    def descriptions(self) -> dict[str, dict[str, Any]]:
+        """Options that give the same names without a connection, for each warehouse that was used."""
+        descriptions = {}
+        for name, warehouse in self._resolved.items():
+            schema = vars(warehouse).get("schema")  # only if it was needed: finding it may cost a query
+            known = {
+                "namespace": warehouse.namespace,
+                "dialect": warehouse.dialect,
+                "database": warehouse.database,
+                "schema": schema and (schema if warehouse.as_stored(schema) == schema else f'"{schema}"'),
+                "catalogs": self.options[name].catalogs,
+            }
+            descriptions[name] = {option: value for option, value in known.items() if value}
+        return descriptions
 
     def of_hook(self, hook: Any, dialect: str | None = None) -> Warehouse:
         """The warehouse that a hook reaches, with the hook's defaults, whether or not the config lists it."""

@@ -60,3 +60,13 @@ def events():
 def airflow(workspace, events):
     with Airflow(events) as running:
         yield running
+
+
+@pytest.fixture
+def command(workspace, capsys):
+    """`command("sync", "--format", "json")` gives the exit status and what was printed."""
+    from tests.support.shell import run_command
+
+    workspace.setenv("_AIRFLOW_PROCESS_CONTEXT", "client")  # or the first command would set it for all later tests
+    workspace.setenv("AIRFLOW__LOGGING__LOGGING_LEVEL", "INFO")
+    return lambda *words: run_command(capsys, *words)

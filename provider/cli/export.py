@@ -6,18 +6,20 @@ from argparse import ArgumentParser, Namespace
 import msgspec
 
 from ..project import Project
-from ..store.export import export_lines
+from ..store.export import backup_lines, graph_lines
 from .arguments import add_config
 from .terminal import using_airflow
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--backup", action="store_true", help="every row: history, caches and delivery state too")
     add_config(parser)
 
 
 def run(arguments: Namespace) -> int:
     out, encode = sys.stdout.buffer, msgspec.json.Encoder().encode
     with Project.load(arguments.config) as project, using_airflow(), project.store.reading() as connection:
-        out.writelines(encode(line) + b"\n" for line in export_lines(connection))
+        lines = backup_lines(connection) if arguments.backup else graph_lines(connection)
+        out.writelines(encode(line) + b"\n" for line in lines)
     out.flush()
     return 0

@@ -1,23 +1,64 @@
-"""The live graph as plain records, in an order that depends on nothing but the graph."""
+"""The store as plain records: the live graph, or every row as a backup."""
 
+import pkgutil
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table, select
 
-from ..model import Dataset, Derivation
-from . import graph
+from ..model import Dataset, DatasetId, Derivation
+from . import graph, migrations, runs
+from .tables import claims, datasets, metadata, origins, sources
 
 
-def export_lines(connection: Connection) -> Iterator[dict[str, Any]]:
-    for dataset in chain(graph.described_datasets(connection), graph.undescribed_datasets(connection)):
-        yield _dataset_line(dataset)
+def graph_lines(connection: Connection) -> Iterator[dict[str, Any]]:
+    """In an order that depends on nothing but the graph."""
+    claimants = _claimants(connection)
+    for dataset in graph.all_datasets(connection):
+        yield _dataset_line(dataset) | {"claims": claimants.get(dataset.id, [])}
     for source, derivation in graph.live_derivations(connection):
         yield from _derivation_lines(source, derivation)
-    for source, problem in graph.problems(connection):
-        yield {"type": "problem", "source": source, **msgspec.to_builtins(problem)}
+    with_problems = select(origins.c.source, origins.c.name, origins.c.problems).where(origins.c.problems != "[]")
+    for source, origin, problems in connection.execute(with_problems.order_by(origins.c.source, origins.c.name)):
+        yield from ({"type": "problem", "source": source, "origin": origin} | it for it in msgspec.json.decode(problems))
+    for name, options in runs.known_warehouses(connection).items():
+        yield {"type": "warehouse", "name": name, "options": options}
+    for name in connection.scalars(select(sources.c.name).where(~sources.c.as_jobs).order_by(sources.c.name)):
+        yield {"type": "on_task", "source": name}
+
+
+def backup_lines(connection: Connection) -> Iterator[dict[str, Any]]:
+    yield {"type": "backup", "version": migrations.latest()}
+    rows = 0
+    for table in all_tables():
+        for batch in connection.execute(select(table), execution_options={"yield_per": 1000}).partitions():
+            rows += len(batch)
+            yield {"type": "rows", "table": table.name, "columns": table.c.keys(), "rows": list(map(tuple, batch))}
+    yield {"type": "end", "rows": rows}
+
+
+def all_tables() -> list[Table]:
+    """Some are defined beside the code that uses them."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        import_module(f".{module.name}", __package__)
+    return metadata.sorted_tables
+
+
+def _claimants(connection: Connection) -> dict[DatasetId, list[dict[str, str]]]:
+    query = (
+        select(datasets.c.namespace, datasets.c.name, origins.c.source, origins.c.name)
+        .join_from(claims, origins, origins.c.id == claims.c.origin_id)
+        .join(datasets, datasets.c.id == claims.c.dataset_id)
+        .order_by(origins.c.source, origins.c.name)
+    )
+    claimants = defaultdict(list)
+    for namespace, name, source, origin in connection.execute(query):
+        claimants[DatasetId(namespace, name)].append({"source": source, "origin": origin})
+    return claimants
 
 
 def _dataset_line(dataset: Dataset) -> dict[str, Any]:
@@ -38,6 +79,7 @@ def _derivation_lines(source: str, derivation: Derivation) -> Iterator[dict[str,
         "inputs": [dataset._asdict() for dataset in sorted(derivation.inputs)],
         "expressions": derivation.expressions,
         "sql": derivation.sql,
+        "problems": derivation.problems,
     }
     for edge in derivation.sorted_edges():
         yield {

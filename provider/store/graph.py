@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, bindparam, exists, or_, select
@@ -14,6 +15,13 @@ from .tables import claims, datasets, derivations, edges, nodes, origins
 
 _CLAIMS_ON_NAME = CLAIMS.join(datasets, datasets.c.id == claims.c.dataset_id).where(
     datasets.c.namespace == bindparam("namespace"), datasets.c.name == bindparam("name")
+)
+_LIVE = (
+    select(origins.c.source, derivations.c.body)
+    .join_from(derivations, origins, derivations.c.origin_id == origins.c.id)
+    .join(datasets, datasets.c.id == derivations.c.output_id)
+    .where(derivations.c.retired_at.is_(None))
+    .order_by(origins.c.source, origins.c.name, datasets.c.namespace, datasets.c.name)
 )
 _STREAMED = {"yield_per": 500}
 
@@ -74,19 +82,29 @@ def live_derivations(
     connection: Connection, source: str | None = None, origin: str | None = None
 ) -> Iterator[tuple[str, Derivation]]:
     """Each with the name of its source."""
-    query = (
-        select(origins.c.source, derivations.c.body)
-        .join_from(derivations, origins, derivations.c.origin_id == origins.c.id)
-        .join(datasets, datasets.c.id == derivations.c.output_id)
-        .where(derivations.c.retired_at.is_(None))
-        .order_by(origins.c.source, origins.c.name, datasets.c.namespace, datasets.c.name)
-    )
-    if source:
-        query = query.where(origins.c.source == source)
-    if origin:
-        query = query.where(origins.c.name == origin)
-    for name, body in connection.execute(query, execution_options=_STREAMED):
-        yield name, decode_derivation(body)
+    query = _LIVE.where(origins.c.source == source) if source else _LIVE
+    return _derivations(connection, query.where(origins.c.name == origin) if origin else query)
+
+
+def writers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:
+    return _derivations(connection, _LIVE.where(datasets.c.namespace == dataset.namespace, datasets.c.name == dataset.name))
+
+
+def readers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:
+    read = select(nodes.c.id).where(nodes.c.dataset_id.in_(find_datasets(connection, [dataset]).values()))
+    reading = select(edges.c.derivation_id).where(edges.c.source_node.in_(read.where(nodes.c.field == WHOLE)))
+    return _derivations(connection, _LIVE.where(derivations.c.id.in_(reading)))
+
+
+def live_origins(connection: Connection, names: Iterable[str]) -> dict[str, str]:
+    """The source of each of these origins that the store has."""
+    query = select(origins.c.name, origins.c.source).where(origins.c.digest != "")
+    return dict(select_in(connection, query, origins.c.name, names))
+
+
+def _derivations(connection: Connection, query: Any) -> Iterator[tuple[str, Derivation]]:
+    for source, body in connection.execute(query, execution_options=_STREAMED):
+        yield source, decode_derivation(body)
 
 
 def problems(connection: Connection) -> Iterator[tuple[str, Problem]]:

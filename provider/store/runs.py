@@ -1,14 +1,14 @@
-"""Each source's last run: its report, and the schemas that it traced with."""
+"""Each source's last run: its report, and the warehouses and schemas that it traced with."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, and_, select
 
 from ..model import DatasetId
-from .rows import encode, insert
-from .tables import datasets, schema_reads, sources
+from .rows import encode, insert, upsert
+from .tables import datasets, schema_reads, sources, warehouses
 
 
 def record_reads(connection: Connection, source: str, read: Collection[DatasetId], started_at: float) -> None:
@@ -36,6 +36,18 @@ def stale_sources(connection: Connection) -> set[str]:
 def record_report(connection: Connection, source: str, report: object) -> None:
     if not connection.execute(sources.update().where(sources.c.name == source).values(report=encode(report))).rowcount:
         connection.execute(sources.insert().values(name=source, scope="", as_jobs=True, report=encode(report)))
+
+
+def record_warehouses(connection: Connection, described: Mapping[str, Mapping[str, Any]]) -> None:
+    stored = known_warehouses(connection)
+    merged = {name: {**stored.get(name, {}), **options} for name, options in described.items()}
+    upsert(connection, warehouses, [{"name": name, "options": encode(options)} for name, options in merged.items()])
+
+
+def known_warehouses(connection: Connection) -> dict[str, dict[str, Any]]:
+    """As their hooks last described them, for work that has no Airflow to ask."""
+    rows = connection.execute(select(warehouses).order_by(warehouses.c.name))
+    return {name: msgspec.json.decode(options) for name, options in rows}
 
 
 def reports(connection: Connection) -> dict[str, Any]:

@@ -26,6 +26,8 @@ sources = Table(
     Column("report", Text),  # of the last run
 )
 
+warehouses = Table("fieldline_warehouses", metadata, _key("name", Text), _required("options", Text))
+
 origins = Table(
     "fieldline_origins",
     metadata,
@@ -75,6 +77,7 @@ derivations = Table(
     _required("changed_at", Double),
     Column("retired_at", Double),
     Index("fieldline_derivations_by_key", "origin_id", "output_id", unique=True),
+    Index("fieldline_derivations_by_output", "output_id"),
 )
 
 # Nodes and edges index the live derivations for graph walks. The node with an empty field is the whole dataset.

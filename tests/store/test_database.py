@@ -1,24 +1,21 @@
-import pkgutil
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-import fieldline.store
 from fieldline.errors import ConfigError
 from fieldline.store import Store, graph, tables
 from fieldline.store.cache import Cache
 from fieldline.store.database import StoreError
+from fieldline.store.export import all_tables
 from fieldline.store.migrations import VERSION_TABLE
 from tests.support.graphs import copying, save
 from tests.support.postgres import free_port
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(store):
-    for module in pkgutil.iter_modules(fieldline.store.__path__):
-        import_module(f"fieldline.store.{module.name}")
+    assert all_tables()
     with store.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         assert compare_metadata(context, tables.metadata) == []

@@ -10,15 +10,18 @@ VERSION_TABLE = "fieldline_version"
 _FOLDER = Path(__file__).parent
 
 
+def latest() -> str:
+    return max(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
+
+
 def is_current(connection: Connection, place: str) -> bool:
     """Answers without importing Alembic, which costs more than most commands do."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return False
     stored = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
-    known = sorted(file.name[1:5] for file in (_FOLDER / "versions").glob("v*.py"))
-    if stored and stored not in known:
+    if stored and stored > latest():
         raise ConfigError(f"The store at {place} was written by a newer Fieldline. Upgrade this one to open it.")
-    return bool(stored == known[-1])
+    return bool(stored == latest())
 
 
 def upgrade(connection: Connection) -> None:

@@ -19,6 +19,11 @@ def upgrade() -> None:
         sa.Column("report", sa.Text),
     )
     op.create_table(
+        "fieldline_warehouses",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("options", sa.Text, nullable=False),
+    )
+    op.create_table(
         "fieldline_origins",
         sa.Column("id", Id, primary_key=True, autoincrement=False),
         sa.Column("source", sa.Text, nullable=False),
@@ -59,6 +64,7 @@ def upgrade() -> None:
         sa.Column("changed_at", sa.Double, nullable=False),
         sa.Column("retired_at", sa.Double),
         sa.Index("fieldline_derivations_by_key", "origin_id", "output_id", unique=True),
+        sa.Index("fieldline_derivations_by_output", "output_id"),
     )
     op.create_table(
         "fieldline_nodes",

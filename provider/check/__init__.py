@@ -1,0 +1,1 @@
+"""What a change to SQL would break, worked out without writing to the store."""

@@ -1,0 +1,83 @@
+"""Traces changed files against the schemas in the store."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from ..config import WarehouseOptions
+from ..errors import ConfigError, suggestion
+from ..harvest import Found
+from ..model import DatasetId, Problem
+from ..naming import Warehouse
+from ..project import Project
+from ..sources.sql_files.scripts import ScriptSet, read_script
+from ..store import graph, runs
+from ..tracing import KnownSchemas
+from ..warehouses import Warehouses
+
+
+@dataclass
+class Proposal:
+    found: dict[str, Found] = field(default_factory=dict)  # by origin, as the store names it if it knows the file
+    dropped: set[DatasetId] = field(default_factory=set)
+
+
+def trace_files(connection: Connection, project: Project, files: Sequence[Path], warehouse: str | None) -> Proposal:
+    """A file that the store knows but the disk lacks was deleted by the change."""
+    if next(graph.live_derivations(connection), None) is None:
+        raise ConfigError("The store has no lineage to check against. Name it with --config, or give an --export.")
+    warehouses, proposal = _without_connections(connection, project), Proposal()
+    schemas = KnownSchemas(lambda table: graph.described(connection, [table]).get(table))
+    groups = defaultdict[tuple[str, str | None, str | None], dict[str, str]](dict)
+    for path in files:
+        origin, source = _stored_origin(connection, path)
+        if path.suffix.lower() == ".json":
+            proposal.found |= _trace_manifest(path, warehouses.named(_chosen(warehouse, warehouses)), schemas)
+            continue
+        script = "" if source and not path.exists() else read_script(path, origin)
+        if isinstance(script, Problem):
+            raise ConfigError(str(script))
+        options = project.config.sources.get(source or "")
+        name, database, schema = (getattr(options, key, None) for key in ("warehouse", "database", "default_schema"))
+        groups[_chosen(warehouse or name, warehouses), database, schema][origin] = script
+    for (name, database, schema), scripts in groups.items():
+        together = ScriptSet(scripts, warehouses.named(name), schemas, database, schema, ahead=True)
+        proposal.found |= together.trace(scripts)
+        proposal.dropped.update(*together.dropped.values())
+    return proposal
+
+
+def _without_connections(connection: Connection, project: Project) -> Warehouses:
+    """A CI job has no Airflow, so the store's description of a warehouse stands in for its hook."""
+    stored = {name: WarehouseOptions(**options) for name, options in runs.known_warehouses(connection).items()}
+    configured = project.config.warehouses
+    return Warehouses(stored | {name: own for name, own in configured.items() if not own.conn_id or name not in stored})
+
+
+def _chosen(name: str | None, warehouses: Warehouses) -> str:
+    if name or len(warehouses.options) == 1:
+        return name or next(iter(warehouses.options))
+    raise ConfigError(f"Say with --warehouse where this SQL runs. {suggestion('', warehouses.options)}")
+
+
+def _stored_origin(connection: Connection, path: Path) -> tuple[str, str | None]:
+    """The store names a file from its config's folder, which a checkout may have anywhere."""
+    parts = path.absolute().parts
+    endings = [str(Path(*parts[start:])) for start in range(len(parts))]
+    known = graph.live_origins(connection, endings)
+    return next(((ending, known[ending]) for ending in endings if ending in known), (str(path), None))
+
+
+def _trace_manifest(path: Path, warehouse: Warehouse, schemas: KnownSchemas) -> dict[str, Found]:
+    from ..sources.dbt.artifacts import read_manifest
+    from ..sources.dbt.lineage import trace_manifest
+
+    try:
+        manifest = read_manifest(path.read_text(encoding="utf-8-sig"), str(path))
+    except (OSError, UnicodeDecodeError):
+        raise ConfigError(f"Cannot read {path}. Give the manifest.json that `dbt compile` wrote.") from None
+    traced = trace_manifest(manifest, None, warehouse, schemas)
+    return {node.unique_id: found for node, found in traced if node.resource_type in ("model", "snapshot")}

@@ -1,0 +1,34 @@
+"""`fieldline import`: fills an empty store from an export."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..errors import ConfigError
+from ..project import Project
+from ..store import Store
+from ..store.importing import import_lines
+from .arguments import add_config
+from .terminal import console, using_airflow
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="what `fieldline export` wrote, or - for standard input")
+    add_config(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with Project.load(arguments.config) as project, using_airflow():
+        import_file(project.store, arguments.file)
+    console().print(f"Imported into {project.store.place}.")
+    return 0
+
+
+def import_file(store: Store, name: str) -> None:
+    if name == "-":
+        return import_lines(store, sys.stdin, "Standard input")
+    try:
+        with Path(name).open(encoding="utf-8-sig") as lines:
+            return import_lines(store, lines, name)
+    except OSError as error:
+        raise ConfigError(f"Cannot read {name}: {error.strerror}.") from None

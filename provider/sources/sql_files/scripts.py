@@ -1,0 +1,89 @@
+"""Traces a set of scripts that use each other's tables."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ...harvest import Found
+from ...model import Dataset, DatasetId, Problem
+from ...naming import Warehouse
+from ...tracing import KnownSchemas, WarehouseTracer, preferred
+
+MAX_FILE_BYTES = 50_000_000
+MAX_PASSES = 100  # over one script; only those that redefine each other's tables in a circle get there
+
+
+def read_script(path: Path, where: str) -> str | Problem:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return Problem("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.", "Split or exclude it.", where)
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        return Problem("unreadable_file", "The file is not UTF-8 text.", "Save it as UTF-8.", where)
+    except OSError as error:
+        return Problem("unreadable_file", f"Cannot read the file: {error.strerror}.", "Check its path and rights.", where)
+
+
+@dataclass
+class ScriptSet:
+    """Scripts come in no useful order, so one is traced again whenever another defines a table that it uses.
+
+    Where several define one table, each builds on the one before it by name, as migrations do.
+    `ahead` says that the scripts are newer than the catalog, so their word counts for more than its.
+    """
+
+    scripts: Mapping[str, str]
+    warehouse: Warehouse
+    schemas: KnownSchemas
+    database: str | None = None
+    schema: str | None = None
+    ahead: bool = False
+    dropped: dict[str, set[DatasetId]] = field(default_factory=dict)  # by origin
+
+    def __post_init__(self) -> None:
+        self._definitions = defaultdict[DatasetId, dict[str, Dataset]](dict)
+        self._seen = defaultdict[DatasetId, dict[str, Dataset | None]](dict)  # what each script was traced with
+
+    def trace(self, origins: Iterable[str]) -> dict[str, Found]:
+        """`origins` are the scripts' names, which the caller may wrap in a progress bar."""
+        outdated: dict[str, None] = {}
+        found = {origin: self._trace_one(origin, outdated) for origin in origins}
+        passes = defaultdict[str, int](int)
+        while outdated:
+            waiting, outdated = list(outdated), {}
+            for origin in waiting:
+                passes[origin] += 1
+                if passes[origin] <= MAX_PASSES:
+                    outdated.pop(origin, None)
+                    found[origin] = self._trace_one(origin, outdated)
+        for origin, made in found.items():
+            made.datasets = [
+                dataset if max(self._definitions[dataset.id], default=origin) == origin else replace(dataset, fields=())
+                for dataset in made.datasets
+            ]
+        return found
+
+    def _trace_one(self, origin: str, outdated: dict[str, None]) -> Found:
+        def look_up(table: DatasetId) -> Dataset | None:
+            self._seen[table][origin] = self._visible(table, origin)
+            return self._seen[table][origin]
+
+        tracer = WarehouseTracer(self.warehouse, KnownSchemas(look_up))
+        trace = tracer.session(self.database, self.schema).trace(self.scripts[origin])
+        found = tracer.derive(trace, origin)
+        self.dropped[origin] = set(map(tracer.dataset_id, trace.dropped))
+        for dataset in found.datasets:
+            if dataset.fields and self._definitions[dataset.id].get(origin) != dataset:
+                self._definitions[dataset.id][origin] = dataset
+                users = self._seen[dataset.id].items()
+                outdated |= {user: None for user, seen in users if seen != self._visible(dataset.id, user)}
+        return found
+
+    def _visible(self, table: DatasetId, origin: str) -> Dataset | None:
+        definitions = self._definitions[table]
+        definers = [name for name in definitions if name < origin] if origin in definitions else definitions
+        own = definitions[max(definers)] if definers else None
+        return own if own and self.ahead else preferred(self.schemas.get(table), own)

@@ -1,0 +1,33 @@
+import pytest
+
+pytestmark = pytest.mark.usefixtures("company")
+
+
+def test_a_held_removal_fails_until_it_is_accepted(workspace, command):
+    for script in workspace.folder.glob("etl/*"):
+        script.unlink()
+    held = command("sync", "etl")
+    assert (held.status, len(workspace.derivations("etl"))) == (1, 2)
+    assert "fieldline sync etl --accept-removals" in held.err
+    assert command("sync", "etl", "--accept-removals").status == 0
+    assert workspace.derivations("etl") == []
+
+
+def test_a_source_that_left_the_config_can_be_forgotten(workspace, command, company):
+    workspace.configure(**company | {"sources": {"etl": company["sources"]["etl"]}})
+    assert command("sync", "by_hand", "--forget").status == 0
+    assert workspace.datasets().keys() == {"shop.dw.clean", "shop.dw.revenue"}
+
+
+def test_one_source_that_fails_does_not_stop_the_rest(workspace, command, company):
+    company["warehouses"]["other"] = {"conn_id": "nowhere"}
+    company["sources"]["tables"] = {"type": "database", "warehouse": "other"}
+    workspace.configure(**company)
+    outcome = command("sync", "--format", "json")
+    failures = {report["source"]: report["failure"] for report in outcome.json()["sources"]}
+    assert outcome.status == 1
+    assert (failures["etl"], "AIRFLOW_CONN_NOWHERE" in failures["tables"]) == ("", True)
+
+
+def test_a_misspelled_source_gets_a_suggestion(command):
+    assert command("sync", "elt")[::2] == (2, "fieldline: Unknown source 'elt'. Did you mean 'etl'?\n")
