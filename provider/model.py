@@ -22,6 +22,14 @@ class EdgeKind(StrEnum):
 ROW_KINDS = frozenset({EdgeKind.FILTER, EdgeKind.JOIN, EdgeKind.GROUP_BY, EdgeKind.SORT})
 
 
+_STRENGTH = {kind: rank for rank, kind in enumerate(EdgeKind)}
+
+
+def stronger(one: EdgeKind, other: EdgeKind) -> EdgeKind:
+    """The kind of two edges in a row: the later of them in `EdgeKind`."""
+    return max(one, other, key=_STRENGTH.__getitem__)
+
+
 class DatasetKind(StrEnum):
     TABLE = "table"
     VIEW = "view"

@@ -31,7 +31,13 @@ def to_dict(verdict: Verdict) -> dict[str, Any]:
             "change": finding.change,
             "owners": finding.owners,
             "affected": [
-                {**asset.id._asdict(), "kind": asset.kind, "title": asset.title, "owners": asset.owners, "url": asset.url}
+                {
+                    **asset.id._asdict(),
+                    "kind": asset.kind,
+                    "title": asset.title,
+                    "owners": asset.owners,
+                    "url": asset.url,
+                }
                 for asset in finding.affected
             ],
         }
@@ -62,7 +68,9 @@ def to_markdown(verdict: Verdict) -> str:
 
 def _affected(finding: Finding, quote: Callable[[str], str]) -> Iterator[str]:
     groups = defaultdict[str, list[str]](list)
-    for asset in sorted(finding.affected, key=lambda asset: ([*_FIRST, asset.kind].index(asset.kind), asset.kind, asset.label)):
+    for asset in sorted(
+        finding.affected, key=lambda asset: ([*_FIRST, asset.kind].index(asset.kind), asset.kind, asset.label)
+    ):
         groups[f"{asset.kind.replace('_', ' ')}s"].append(asset.label)
     for heading, names in (groups | {"owners": finding.owners}).items():
         if names:

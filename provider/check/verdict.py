@@ -102,7 +102,9 @@ class _Comparison:
             # SQL that the store has not seen may be one writer among several: it says nothing of other columns.
             whole = (replaced[output] or output in self._columns) and not any(it.origin in self._unsure for it in new)
             for field in sorted(before.keys() | after.keys() if whole else after.keys()) if old else ():
-                lasting = field == WHOLE or (field in self._columns.get(output, [field]) and self._had(output, field, before))
+                lasting = field == WHOLE or (
+                    field in self._columns.get(output, [field]) and self._had(output, field, before)
+                )
                 if lasting and before[field] != after[field]:
                     change = _difference(field, before, after)
                     yield Finding("meaning", output, field or None, change, self._downstream(output, field))
@@ -121,7 +123,7 @@ class _Comparison:
         yield from (new for writers in self._new.values() for new in writers if dataset in new.inputs - {new.output})
 
     def _reached(self, places: Iterable[Place]) -> list[Asset]:
-        assets = {}
+        assets: dict[DatasetId, Asset] = {}
         for dataset, field in sorted(places):
             impact = walk(self._connection, dataset, field)
             assets |= {asset.id: asset for asset in (impact.asset, *impact.assets)}

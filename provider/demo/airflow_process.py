@@ -64,7 +64,7 @@ def _main(results: int, moment: datetime, dag_ids: Sequence[str]) -> None:
     from airflow.utils.db import initdb
 
     initdb()
-    dags = DagBag().dags
+    dags: dict[str, Any] = DagBag().dags
     for dag_id in dag_ids:
         dag_run = dags[dag_id].test(logical_date=moment)
         # Under a scheduler each task has a collector of its own. Here later tasks would repeat earlier ones' SQL.

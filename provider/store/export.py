@@ -24,7 +24,9 @@ def graph_lines(connection: Connection) -> Iterator[dict[str, Any]]:
         yield from _derivation_lines(source, derivation)
     with_problems = select(origins.c.source, origins.c.name, origins.c.problems).where(origins.c.problems != "[]")
     for source, origin, problems in connection.execute(with_problems.order_by(origins.c.source, origins.c.name)):
-        yield from ({"type": "problem", "source": source, "origin": origin} | it for it in msgspec.json.decode(problems))
+        yield from (
+            {"type": "problem", "source": source, "origin": origin} | it for it in msgspec.json.decode(problems)
+        )
     for name, options in runs.known_warehouses(connection).items():
         yield {"type": "warehouse", "name": name, "options": options}
     for name in connection.scalars(select(sources.c.name).where(~sources.c.as_jobs).order_by(sources.c.name)):
@@ -35,9 +37,10 @@ def backup_lines(connection: Connection) -> Iterator[dict[str, Any]]:
     yield {"type": "backup", "version": migrations.latest()}
     rows = 0
     for table in all_tables():
+        columns = [str(column.name) for column in table.c]
         for batch in connection.execute(select(table), execution_options={"yield_per": 1000}).partitions():
             rows += len(batch)
-            yield {"type": "rows", "table": table.name, "columns": table.c.keys(), "rows": list(map(tuple, batch))}
+            yield {"type": "rows", "table": str(table.name), "columns": columns, "rows": list(map(tuple, batch))}
     yield {"type": "end", "rows": rows}
 
 

@@ -87,7 +87,9 @@ def live_derivations(
 
 
 def writers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:
-    return _derivations(connection, _LIVE.where(datasets.c.namespace == dataset.namespace, datasets.c.name == dataset.name))
+    return _derivations(
+        connection, _LIVE.where(datasets.c.namespace == dataset.namespace, datasets.c.name == dataset.name)
+    )
 
 
 def readers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:

@@ -4,7 +4,9 @@ pytestmark = pytest.mark.usefixtures("company")
 
 
 def tagged(workspace):
-    return {(name, field.name) for name, dataset in workspace.datasets().items() for field in dataset.fields if field.tags}
+    return {
+        (name, field.name) for name, dataset in workspace.datasets().items() for field in dataset.fields if field.tags
+    }
 
 
 def test_a_tag_follows_the_value_but_not_past_a_stop_or_along_a_group_key(workspace, command, events):
@@ -19,7 +21,9 @@ def test_a_tag_follows_the_value_but_not_past_a_stop_or_along_a_group_key(worksp
 
 
 def test_a_tag_vanishes_with_its_edge_or_its_entry(workspace, command, company):
-    workspace.write("etl/clean.sql", "CREATE TABLE dw.clean AS SELECT id, amount, '' AS email, '' AS hash FROM raw.orders")
+    workspace.write(
+        "etl/clean.sql", "CREATE TABLE dw.clean AS SELECT id, amount, '' AS email, '' AS hash FROM raw.orders"
+    )
     command("sync", "--no-publish")
     assert tagged(workspace) == {("shop.raw.orders", "email")}
     assert command("tags").out == "personal: 1 column, 0 dashboards\n"

@@ -24,7 +24,9 @@ def read_script(path: Path, where: str) -> str | Problem:
     except UnicodeDecodeError:
         return Problem("unreadable_file", "The file is not UTF-8 text.", "Save it as UTF-8.", where)
     except OSError as error:
-        return Problem("unreadable_file", f"Cannot read the file: {error.strerror}.", "Check its path and rights.", where)
+        return Problem(
+            "unreadable_file", f"Cannot read the file: {error.strerror}.", "Check its path and rights.", where
+        )
 
 
 @dataclass
