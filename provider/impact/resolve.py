@@ -22,7 +22,7 @@ _Reading = tuple[str, str | None]  # the part taken for the dataset, and the par
 
 class UnresolvedNameError(FieldlineError):
     def __init__(self, reason: str, candidates: Sequence[Match] = ()) -> None:
-        self.candidates = list(candidates)
+        self.reason, self.candidates = reason, list(candidates)
         lines = [reason, *_listed(self.candidates)]
         if len(candidates) > SHOWN_CANDIDATES:
             lines.append(f"  and {len(candidates) - SHOWN_CANDIDATES:,} more")

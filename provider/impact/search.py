@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ..model import Field
+from ..model import DatasetKind, Field
 from ..store import search as index
 from ..store.assets import Asset, load_assets
 from ..store.names import fold, leaf_key
@@ -35,7 +35,13 @@ def search(connection: Connection, text: str, limit: int = 20) -> list[Match]:
     for row_id in partial:
         fields = map(assets[row_id].field, linked.get(row_id, assets[row_id].fields))
         ranked += _field_matches(assets[row_id], fields, words)
-    return [match for _, match in sorted(ranked, key=lambda entry: entry[0])[:limit]]
+    ranked.sort(key=lambda entry: (entry[0], _is_a_copy(entry[1])))
+    return [match for _, match in ranked[:limit]]
+
+
+def _is_a_copy(match: Match) -> bool:
+    """One measure is a field of every tile and dashboard that shows it. Its definition is the better match."""
+    return bool(match.field) and match.asset.kind in (DatasetKind.TILE, DatasetKind.CHART, DatasetKind.DASHBOARD)
 
 
 def _field_matches(asset: Asset, fields: Iterator[Field], words: Sequence[str]) -> Iterator[tuple[int, Match]]:

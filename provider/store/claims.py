@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select, union
 
 from ..model import WAREHOUSE_KINDS, Dataset, DatasetId
 from .names import index_names
+from .reach import dependent_dashboards
 from .rows import batches, decode_dataset, delete_in, encode, insert, select_in, update
 from .tables import claims, column_changes, datasets, derivations, edges, nodes, origins
 
@@ -79,12 +80,13 @@ def merge_again(connection: Connection, source: str, touched: set[int], now: flo
         }
         counts["datasets_changed" if body else "datasets_retired"] += 1
         if reshaped and new and new.kind in WAREHOUSE_KINDS:
-            history += [(row.id, *change, now) for change in _column_changes(old, new)]
+            for field, *types in _column_changes(old, new):
+                history.append((row.id, field, *types, now, encode(dependent_dashboards(connection, new.id, field))))
             if _renames_or_retypes(old, new):
                 respelled.append(row.id)
     update(connection, datasets, updates)
     index_names(connection, updates)
-    insert(connection, column_changes, ["dataset_id", "field", "old_type", "new_type", "changed_at"], history)
+    insert(connection, column_changes, column_changes.c.keys(), history)
     _publish_again(connection, respelled, now)
     return counts
 

@@ -1,13 +1,15 @@
-"""The one recursive query under every walk."""
+"""The one recursive query under every walk, and the derivations behind the edges that it finds."""
 
+from collections.abc import Collection, Iterator
 from functools import cache
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from ..model import ROW_KINDS, DatasetId, EdgeKind
-from .driver import fetch
+from ..model import ROW_KINDS, DatasetId, DatasetKind, Derivation, EdgeKind
+from .driver import among, fetch
 from .interning import WHOLE
-from .tables import datasets, edges, nodes
+from .rows import decode_derivation, select_in
+from .tables import datasets, derivations, edges, names, nodes, origins
 
 # An edge as a walk meets it: the nearer node, the farther node, its kind and derivation, and then the dataset and
 # field of the farther node. A node where the walk starts has no nearer node.
@@ -26,6 +28,22 @@ def reachable_links(
     # A column's rows are those of its dataset, so what decides them is upstream of it.
     fields = [] if field is None else [field, WHOLE if upstream else field]
     return fetch(connection, _query(bool(fields), upstream, hops, values_only), [*dataset, *fields])
+
+
+def dependent_dashboards(connection: Connection, dataset: DatasetId, field: str) -> list[int]:
+    """Their row ids."""
+    reached = {link[4] for link in reachable_links(connection, dataset, field, False, None, False)}
+    condition, ids = among(connection, "dataset_id", reached)
+    query = f"SELECT dataset_id, kind FROM {names.name} WHERE {condition}"
+    return sorted(row_id for row_id, kind in fetch(connection, query, [ids]) if kind == DatasetKind.DASHBOARD)
+
+
+def derivations_by_id(connection: Connection, ids: Collection[int]) -> Iterator[tuple[int, str, Derivation]]:
+    """Each with its id and the name of its source."""
+    query = select(derivations.c.id, origins.c.source, derivations.c.body)
+    query = query.join(origins, origins.c.id == derivations.c.origin_id)
+    for row_id, source, body in select_in(connection, query, derivations.c.id, ids):
+        yield row_id, source, decode_derivation(body)
 
 
 @cache

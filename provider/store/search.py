@@ -5,13 +5,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
 
-from ..model import DatasetKind
+from ..model import WAREHOUSE_KINDS, DatasetKind
 from .interning import WHOLE
 from .names import leaf_key, title_key
 from .rows import select_in
 from .tables import datasets, edges, names, nodes
 
 _HAS_EDGES = or_(exists().where(edges.c.source_node == nodes.c.id), exists().where(edges.c.target_node == nodes.c.id))
+_IN_WAREHOUSE = names.c.kind.in_(sorted(kind.value for kind in WAREHOUSE_KINDS))
 _IS_LIVE = or_(
     and_(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None)),
     exists().where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES),
@@ -40,7 +41,7 @@ def with_field_words(connection: Connection, words: Sequence[str], limit: int) -
     phrases = dict.fromkeys([" ".join(words), "_".join(words), words[-1]])
     exact = or_(*(_holds(connection, names.c.fields, f"\n{phrase}\n") for phrase in phrases))
     in_leaf = names.c.leaf.in_(words[:-1])
-    order = (exact.desc(), in_leaf.desc(), in_heading[0].desc(), func.length(names.c.heading))
+    order = (exact.desc(), in_leaf.desc(), in_heading[0].desc(), _IN_WAREHOUSE.desc(), func.length(names.c.heading))
     return _first(connection, query.order_by(*order), limit)
 
 

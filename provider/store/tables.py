@@ -129,6 +129,7 @@ column_changes = Table(
     Column("old_type", Text),  # null if the column was added
     Column("new_type", Text),  # null if it was dropped
     _required("changed_at", Double),
+    _required("dashboards", Text),  # the ids of those that depended on it then; the edges go once it is gone
     Index("fieldline_column_changes_by_time", "changed_at"),
 )
 

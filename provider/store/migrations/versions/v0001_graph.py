@@ -108,6 +108,7 @@ def upgrade() -> None:
         sa.Column("old_type", sa.Text),
         sa.Column("new_type", sa.Text),
         sa.Column("changed_at", sa.Double, nullable=False),
+        sa.Column("dashboards", sa.Text, nullable=False),
         sa.Index("fieldline_column_changes_by_time", "changed_at"),
     )
     op.create_table(
