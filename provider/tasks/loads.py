@@ -14,6 +14,7 @@ from ..tracing import WarehouseTracer
 from .visit import Traced
 from .work import Load
 
+_HIDE_COLUMNS = ("missing_schema", "dynamic_columns")  # after a star that is not expanded, no position is certain
 _PROCESSED = Problem(
     "processed_rows",
     "Python code changes the rows on their way, so their columns cannot be followed.",
@@ -48,7 +49,8 @@ def _obstacles(load: Load, query: QueryTrace, filled: QueryTrace) -> list[Proble
         return [_PROCESSED]
     if filled.problems:
         return filled.problems
-    # Fewer values may also mean a star that could not be expanded, after which no position is certain.
+    if unlisted := [problem for problem in query.problems if problem.cause in _HIDE_COLUMNS]:
+        return unlisted
     offered, taken = len(query.columns), len(filled.columns)
     if offered > taken or (offered < taken and (load.columns or query.problems)):
         return [wording.column_count(load.table, taken, offered)]
