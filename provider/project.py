@@ -1,6 +1,7 @@
 """A config, and the store and warehouses that it names, each opened on first use."""
 
 import os
+import sys
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -55,6 +56,11 @@ class Project:
         from .store import Store
 
         options = self.config.store
+        if not options.conn_id and not options.path and (cluster := _cluster_without_shared_disk()):
+            raise ConfigError(
+                f"Under {cluster}, tasks share no disk, so each would get a SQLite store of its own. "
+                f"Set `store: {{conn_id: ...}}` in {FILE_NAME} to a PostgreSQL connection."
+            )
         if not options.conn_id:
             path = self.folder / Path(options.path).expanduser() if options.path else airflow_home() / "fieldline.db"
             return Store.at_path(path, self.patience)
@@ -76,6 +82,18 @@ class Project:
 
 def airflow_home() -> Path:
     return Path(os.environ.get("AIRFLOW_HOME", "~/airflow")).expanduser()
+
+
+def _cluster_without_shared_disk() -> str | None:
+    """Inside Airflow only: elsewhere, reading its settings would cost more than the command."""
+    if not sys.modules.get("airflow"):
+        return None
+    from airflow.providers.common.compat.sdk import conf
+
+    if os.environ.get("ASTRO_DEPLOYMENT_ID"):
+        return "Astro"
+    executors = (executor.strip() for executor in conf.get("core", "executor", fallback="LocalExecutor").split(","))
+    return next((executor for executor in executors if not executor.endswith("LocalExecutor")), None)
 
 
 def deployed_config(given: str | Path | None = None) -> Path | None:
