@@ -1,6 +1,7 @@
 """Operators that read a source, or deliver what it changed."""
 
 from .markers import FileMarkerSensor, ObjectMarkerSensor
+from .quality import QualityOperator
 from .sources import (
     DatabaseOperator,
     DataLensOperator,
@@ -23,6 +24,7 @@ __all__ = [
     "ObjectStoreOperator",
     "OmniOperator",
     "PublishOperator",
+    "QualityOperator",
     "QueryLogOperator",
     "RetraceOperator",
     "SqlFilesOperator",

@@ -7,11 +7,13 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
+
 from ..demo import dashboards, datalens_standin
 from ..demo.airflow_process import run_dags
 from ..demo.folder import lay_out, run_nightly_etl
 from ..demo.loopback import Reply, Request, serving
-from ..errors import FieldlineError
+from ..errors import ConfigError, FieldlineError
 from ..impact.resolve import resolve
 from ..impact.tree import printable, tree
 from ..impact.walk import walk
@@ -35,6 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder, out = arguments.dir.absolute(), console()
+    if arguments.marquez:
+        _check_marquez(arguments.marquez)
     lay_out(folder)
     out.print(f"A bicycle shop, with a DuckDB warehouse and stand-ins for Omni and DataLens, in {folder}\n")
     for alert in _run_company(folder, arguments.marquez):
@@ -55,6 +59,14 @@ def run(arguments: Namespace) -> int:
         else:
             _serve(project)
     return 0
+
+
+def _check_marquez(url: str) -> None:
+    """Airflow would spend 9 s on each event before the demo could tell that nothing is there."""
+    try:
+        httpx.head(url, timeout=5)
+    except (httpx.RequestError, httpx.InvalidURL):
+        raise ConfigError(f"Nothing answers at {url}. Give Marquez's API, such as http://localhost:5000.") from None
 
 
 def _run_company(folder: Path, marquez: str | None) -> list[str]:

@@ -11,7 +11,7 @@ sources:
 
 rules: ["rules/*.yaml"]
 alerts:
-  data-team: {type: webhook, conn_id: chat, severities: [warn, fail]}
+  data-team: {type: webhook, conn_id: chat, severities: [warn, fail], markup: plain}
 
 tags:
   personal: {columns: [raw.customers.email], stop_at: [email_hash]}
