@@ -60,8 +60,7 @@ def run(size, folder):
         site.service.put(*(reconfigured(chart, filters=[]) for chart in charts[: size // 100]))
         rows["1% changed"] = measured(site)
         from_listings = graph(workspace)
-        for file in folder.glob("store.db*"):
-            file.unlink()
+        (folder / "store.db").unlink()
         site.service.withholds_data = True
         rows["first run, bulk data withheld"] = measured(site)
         return rows, from_listings, graph(workspace)

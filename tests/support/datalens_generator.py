@@ -33,8 +33,9 @@ def generated(size, seed=0):
         [build.collection(one, one, folders[at // 4 - 1] if at > 3 else None) for at, one in enumerate(folders)],
         [{"sub": team, "name": team.title()} for team in teams],
     )
-    for one in chance.sample(charts, round(size * DRAFTS)):
-        installation.save_draft(reconfigured(installation.entries[one], filters=[]))
+    wizard_charts = [entry for entry in entries if "wizard" in entry["type"]]
+    for chart in chance.sample(wizard_charts, round(size * DRAFTS)):
+        installation.save_draft(reconfigured(chart, filters=[]))
     return installation
 
 

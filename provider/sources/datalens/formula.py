@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ...model import EdgeKind
+from ...model import EdgeKind, stronger
 
 MAX_LENGTH = 1_000_000
 
@@ -37,7 +37,6 @@ _CLAUSES = _GROUPINGS | {_IGNORED_FILTERS, "TOTAL"}
 _BRANCHES = frozenset({"THEN", "ELSE", "ELSEIF", "WHEN"})
 _KEYWORDS = _CLAUSES | _BRANCHES | {"IF", "CASE", "END", "AND", "OR", "NOT", "IN", "IS", "LIKE", "BETWEEN"}
 _KEYWORDS |= {"ASC", "DESC", "TRUE", "FALSE", "NULL"}
-_RANK = {kind: rank for rank, kind in enumerate(EdgeKind)}
 
 
 class FormulaError(ValueError):
@@ -53,11 +52,6 @@ class Formula(Struct, frozen=True, omit_defaults=True):
     text: str = ""  # without literals or comments
     references: tuple[tuple[str, EdgeKind], ...] = ()
     fault: str = ""  # why it could not be read
-
-
-def stronger(first: EdgeKind, second: EdgeKind) -> EdgeKind:
-    """The kind of a path of two steps, ranked as the SQL tracer ranks them."""
-    return first if _RANK[first] > _RANK[second] else second
 
 
 def tokens(formula: str) -> Iterator[Token]:

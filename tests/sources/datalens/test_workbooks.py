@@ -1,13 +1,15 @@
 """The DataLens makers' own workbooks and API answers."""
 
+import functools
 import json
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from fieldline.sources.datalens.entries import Entry
+from fieldline.sources.datalens.entries import SCOPES, Entry
 from fieldline.sources.datalens.reading.entries import read_answer, read_row
 from tests.support.datalens import Installation, causes, connected
+from tests.support.datalens_generator import generated
 from tests.support.needs import shared
 
 DAG = """
@@ -21,6 +23,15 @@ DAG = """
 
 def load(path):
     return json.loads(shared(f"data/datalens/{path}").read_text(encoding="utf-8"))
+
+
+@functools.cache
+def spec():
+    return load("openapi-v3-read-methods.json")
+
+
+def check_against_spec(value, schema):
+    Draft202012Validator(schema | {"components": spec()["components"]}).validate(value)
 
 
 def entries(workbook, *scopes):
@@ -86,7 +97,6 @@ def test_the_sample_workbook_has_problems_only_in_the_charts_that_were_broken_on
 
 @pytest.mark.parametrize("workbook", ["demo-workbook", "ui-sample-workbook"])
 def test_getters_give_the_same_graph_and_requests_follow_the_spec(workspace, workbook):
-    spec = load("openapi-v3-read-methods.json")
     with connected(workspace, installation(workbook)) as site:
         site.sync()
         from_listings = set(map(repr, (one.sorted_edges() for one in workspace.derivations())))
@@ -95,8 +105,8 @@ def test_getters_give_the_same_graph_and_requests_follow_the_spec(workspace, wor
         site.sync()
     assert set(map(repr, (one.sorted_edges() for one in workspace.derivations()))) == from_listings
     for method, body, _ in site.service.requests:
-        schema = spec["paths"][f"/rpc/{method}"]["post"]["requestBody"]["content"]["application/json"]["schema"]
-        Draft202012Validator(schema | {"components": spec["components"]}).validate(body)
+        schema = spec()["paths"][f"/rpc/{method}"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+        check_against_spec(body, schema)
 
 
 @pytest.mark.parametrize(
@@ -108,6 +118,30 @@ def test_the_operator_passes_the_strict_receiver(workspace, airflow, events, wor
     table, name = column.split(".")
     reached = events.downstream(("postgres://postgres.example.test:5432", f"demo.public.{table}", name))
     assert {dataset.partition(".")[0] for _, dataset, _ in reached} == {"dataset", "chart", "dashboard"}
+
+
+def test_a_layered_chart_as_the_spec_of_version_3_has_it():
+    def items(guid, **more):
+        return {"items": [{"guid": guid, "datasetId": "d", **more}]}
+
+    layer = {"type": "geopoint", "layerSettings": {"id": "1", "name": "Shops"}, "points": items("place")}
+    layer |= {"tooltip": items("name"), "filters": items("open", filter={"operation": {"code": "ISNOTNULL"}})}
+    data = {"sources": {"datasetsIds": ["d"]}, "visualization": {"type": "geolayer", "layers": [layer]}}
+    check_against_spec(data, {"$ref": "#/components/schemas/WizardV1ConfigSchema"})
+    chart = read_answer(Entry("id", "widget", "ymap_wizard_node"), {"entry": {"data": data}})
+    assert {use.guid: use.kind for use in chart.uses} == {"place": "identity", "name": "identity", "open": "filter"}
+
+
+def test_the_standins_listings_follow_the_spec():
+    standin = generated(250)
+    for method, body in [
+        ("getEntries", {"scopes": list(SCOPES), "includeData": True, "includeLinks": True}),
+        ("getEntries", {"scope": "dash"}),
+        ("getWorkbooksByIds", {"workbookIds": list(standin.workbooks)}),
+        ("getCollectionsByIds", {"collectionIds": list(standin.collections)}),
+    ]:
+        answers = spec()["paths"][f"/rpc/{method}"]["post"]["responses"]
+        check_against_spec(standin.call(method, body).body, answers["200"]["content"]["application/json"]["schema"])
 
 
 def test_both_spellings_of_a_dataset_read_alike():

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....model import DatasetId, Derivation, Edge, EdgeKind, Field, Problem
+from ....model import DatasetId, Derivation, Edge, EdgeKind, Field, Problem, stronger
 from ..entries import Entry
-from ..formula import stronger
 
 
 class Input(NamedTuple):
