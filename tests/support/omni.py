@@ -4,7 +4,8 @@ import re
 import textwrap
 import time
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import yaml
 
@@ -14,9 +15,9 @@ from fieldline.demo.omni_standin import MOMENT, OmniStandIn, page, refusal, stab
 HTML = b"<html><body>Please wait</body></html>"
 
 
-def view_name(path, text):
-    named = re.search(r"Reference this view as (\S+)", text)
-    return named[1] if named else path.rpartition("/")[2].partition(".")[0]
+@cache
+def workbook_id(identifier):
+    return stable_id("workbook", identifier)
 
 
 @dataclass
@@ -39,6 +40,7 @@ class FaultyOmni(OmniStandIn):
     looping: str = ""  # the listing whose cursor never ends
     withholds_sql: str | None = None  # "blank" or "omit"
     workbook_files: dict = field(default_factory=dict)  # YAML of workbook models, by document
+    topics: dict = field(default_factory=dict)  # answers for topics, by model and name
     offloaded: set = field(default_factory=set)  # schemas whose views are sent only on request
     requests: list = field(default_factory=list)
     refused: int = 0
@@ -80,24 +82,69 @@ class FaultyOmni(OmniStandIn):
     def routes(self):
         return super().routes() | {
             "/v2/documents/([^/]+)": self._state,
+            "/v1/folders": self._folders,
+            "/v1/documents/([^/]+)": self._document,
+            "/v1/models/([^/]+)/topic/([^/]+)": self._topic,
             "/v1/documents/([^/]+)/queries": self._queries,
             "/v1/models/([^/]+)/schemas": self._schemas,
         }
 
+    def _folders(self, request):
+        def record(path):
+            ids = {"id": stable_id(path), "ownerId": stable_id("owner")}
+            return {**ids, "name": path.rpartition("/")[2].title(), "path": path, "url": f"/f/{path}"}
+
+        splits = [document.folder.split("/") for document in self.documents]
+        paths = {"/".join(parts[: depth + 1]) for parts in splits for depth in range(len(parts))}
+        return page(request, sorted(paths), record, 20)
+
+    def _topic(self, _, model_id, name):
+        """A workbook's model has the topics of its shared model."""
+        document = self._workbooks().get(model_id)
+        model = next(one for one in self.models if one.id == model_id or (document and one.name == document.model))
+        return {
+            "success": True,
+            "topic": next(one for own, one in self.topics.get(model.name, {}).items() if own == name),
+        }
+
+    def _document(self, request, identifier):
+        document, queries = self.document(identifier), self._queries(request, identifier)["queries"]
+        if not document.has_dashboard:
+            return refusal(400, "The document has no dashboard")
+        return {
+            "name": document.name,
+            "modelId": workbook_id(identifier),
+            "documentMetadata": document.metadata,
+            "filterConfig": document.filters,
+            "filterOrder": list(document.filters),
+            "facetFilters": False,
+            "refreshInterval": None,
+            "queryPresentations": [
+                one | {"topicName": one["query"].get("join_paths_from_topic_name")} for one in queries
+            ],
+        }
+
     def _workbooks(self):
-        return {stable_id("workbook", document.identifier): document for document in self.documents}
+        return {workbook_id(document.identifier): document for document in self.documents}
 
     def _models(self, request):
-        if "modelId" not in request.query:
+        if "modelKind" in request.query:
             return super()._models(request)
 
         def record(document):
-            ids = {"id": request.query["modelId"], "baseModelId": stable_id("model", document.model)}
+            ids = {"id": workbook_id(document.identifier), "baseModelId": stable_id("model", document.model)}
             times = {"createdAt": MOMENT, "updatedAt": MOMENT, "deletedAt": None}
-            return {**ids, **times, "name": None, "modelKind": "WORKBOOK", "connectionId": None}
+            return {
+                **ids,
+                **times,
+                "name": None,
+                "modelKind": "WORKBOOK",
+                "connectionId": self._connection_id(document.model),
+            }
 
-        document = self._workbooks().get(request.query["modelId"])
-        return page(request, [document] if document else [], record, 20)
+        shared = super()._models(replace(request, query={"pageSize": "100"}))["records"]
+        every = [*shared, *map(record, self.documents)]
+        return page(request, [one for one in every if request.query.get("modelId") in (None, one["id"])], dict, 20)
 
     def _schemas(self, _, model_id):
         files = next(model.files for model in self.models if model.id == model_id)
@@ -144,13 +191,13 @@ class FaultyOmni(OmniStandIn):
         return {
             "name": document.name,
             "modelId": stable_id("model", document.model),
-            "workbookModelId": stable_id("workbook", identifier),
+            "workbookModelId": workbook_id(identifier),
             "queryPresentations": {"data": tiles, "order": list(tiles)},
             **(layout if document.has_dashboard else {}),
         }
 
     def _queries(self, _, identifier):
-        model = {"modelId": stable_id("workbook", identifier)}
+        model = {"modelId": workbook_id(identifier)}
         return {
             "queries": [
                 {

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...api_client import ApiClient, ApiError, paged
 from .definitions import Contents, Layer, Names
@@ -38,12 +39,13 @@ class Listed(NamedTuple):
     description: str
     url: str
     owners: Names
-    folder: Names
+    folder: Names  # the listing names only the last, and gives the others as parts of its path
     labels: Names
     connection_id: str
     updated_at: str
     has_dashboard: bool
     deleted: bool
+    schedules: Names = ()
 
 
 class OmniApi:
@@ -66,6 +68,10 @@ class OmniApi:
     def model(self, model_id: str, **params: str) -> ModelFiles:
         return read_model(self._get("/v1/models/{}/yaml", model_id, holding="files", **params))
 
+    def schemas(self, model_id: str) -> Names:
+        answer = self._request("/v1/models/{}/schemas", model_id)
+        return words(answer if isinstance(answer, list) else mapping(answer).get("schemas")) or ()
+
     def topic_types(self, model_id: str, topic: str) -> dict[str, str]:
         return read_types(mapping(self._get("/v1/models/{}/topic/{}", model_id, topic, holding="topic"), "topic"))
 
@@ -74,7 +80,7 @@ class OmniApi:
         include = "labels,includeDeleted" if include_deleted else "labels"
         for one in self._listing("/v1/documents", include=include, sortField="name", sortDirection="asc"):
             identifier, folder = word(one.get("identifier")), mapping(one, "folder")
-            *parents, last = word(folder.get("path")).strip("/").split("/")
+            path = word(folder.get("path")).strip("/")
             labels = words([mapping(label).get("name") for label in records(one.get("labels"))]) or words(
                 one.get("labels")
             )
@@ -84,7 +90,7 @@ class OmniApi:
                 word(one.get("description")),
                 word(one.get("url")) or f"{self._base_url}/dashboards/{identifier}",
                 words([mapping(one, "owner").get("name")]) or (),
-                words([*parents, folder.get("name") or last]) or (),
+                words([*path.split("/")[:-1], folder.get("name") or path.rpartition("/")[2]]) or (),
                 tuple(sorted(labels or ())),
                 word(one.get("connectionId")),
                 word(one.get("updatedAt")),
@@ -99,36 +105,52 @@ class OmniApi:
                 when = f"{word(one.get('schedule'))} {word(one.get('timezone'))}".strip()
                 yield word(one.get("identifier")), f"{key(one.get('destinationType'))} at {when}"
 
+    def folders(self) -> Iterator[tuple[str, str]]:
+        """Each one's path and name."""
+        return ((word(one.get("path")).strip("/"), word(one.get("name"))) for one in self._listing("/v1/folders"))
+
     def contents(self, document: Listed, redact: Redact) -> Contents:
-        """The export has everything in one call, but is a beta. The stable routes take two or three."""
-        if document.has_dashboard and (self._exports_answered or self._exports_refused < MAX_REFUSED_EXPORTS):
-            try:
-                export = self._get("/unstable/documents/{}/export", document.identifier, holding="dashboard")
-                contents = documents.from_export(export, redact)
-                if contents.model_id and mapping(export, "dashboard", "queryPresentationCollection"):
-                    self._exports_answered += 1
-                    return contents
-            except ApiError as error:
-                if error.status in (None, 429):
-                    raise
-            self._exports_refused += 1
+        """The export has everything in one call, but is a beta. The stable routes take two or more."""
+        asks = document.has_dashboard and (self._exports_answered or self._exports_refused < MAX_REFUSED_EXPORTS)
+        if asks and (exported := self._exported(document, redact)):
+            self._exports_answered += 1
+            return exported
+        if state := self._if_offered("/v2/documents/{}", document.identifier, holding="queryPresentations"):
+            workbook = self._workbook(word(state.get("workbookModelId")), redact)
+            contents = replace(documents.from_state(state, redact), workbook=workbook)
+        else:
+            contents = self._classic(document, redact)
+        self._exports_refused += bool(asks)  # only now is it clear that the document itself is not what was refused
+        return contents
+
+    def _exported(self, document: Listed, redact: Redact) -> Contents | None:
         try:
-            state = self._get("/v2/documents/{}", document.identifier, holding="queryPresentations")
+            export = self._get("/unstable/documents/{}/export", document.identifier, holding="dashboard")
+        except ApiError as error:
+            if error.status in (None, 429):
+                raise
+            return None
+        contents = documents.from_export(export, redact)
+        return contents if contents.model_id and mapping(export, "dashboard", "queryPresentationCollection") else None
+
+    def _classic(self, document: Listed, redact: Redact) -> Contents:
+        """The first route is deprecated, but the second lacks the dashboard's filters."""
+        answer = self._if_offered("/v1/documents/{}", document.identifier, holding="queryPresentations")
+        answer = answer or self._get("/v1/documents/{}/queries", document.identifier, holding="queries")
+        contents = documents.from_classic(answer, redact)
+        listed = self._listing("/v1/models", modelId=contents.model_id) if contents.model_id else ()
+        model = next((one for one in listed if one.get("id") == contents.model_id), {})
+        if model.get("modelKind") != "WORKBOOK":
+            return contents
+        return Contents(word(model.get("baseModelId")), contents.tiles, self._workbook(contents.model_id, redact))
+
+    def _if_offered(self, route: str, *ids: str, holding: str) -> Json | None:
+        try:
+            return self._get(route, *ids, holding=holding)
         except ApiError as error:
             if error.transient:
                 raise
-            return self._classic(document, redact)
-        contents = documents.from_state(state, redact)
-        return Contents(contents.model_id, contents.tiles, self._workbook(word(state.get("workbookModelId")), redact))
-
-    def _classic(self, document: Listed, redact: Redact) -> Contents:
-        answer = self._get("/v1/documents/{}/queries", document.identifier, holding="queries")
-        tiles, model_id = documents.from_queries(answer, redact)
-        listed = self._listing("/v1/models", modelId=model_id) if model_id else ()
-        model = next((one for one in listed if one.get("id") == model_id), {})
-        if model.get("modelKind") != "WORKBOOK":
-            return Contents(model_id, tiles)
-        return Contents(word(model.get("baseModelId")), tiles, self._workbook(model_id, redact))
+            return None
 
     def _workbook(self, model_id: str, redact: Redact) -> Layer:
         return documents.redacted_layer(self.model(model_id, mode="extension").layer, redact) if model_id else Layer()
@@ -144,8 +166,13 @@ class OmniApi:
         return paged(route, fetch)
 
     def _get(self, route: str, *ids: str, holding: str, **params: str) -> Json:
-        path = "/api" + route.format(*(quote(one, safe="") for one in ids))
-        answer = mapping(self._client.request("GET", path, endpoint=route.replace("{}", "{id}"), params=params))
+        answer = mapping(self._request(route, *ids, **params))
         if not isinstance(answer.get(holding), dict | list):
-            raise ApiError(f"Omni's answer to GET {path} has no {holding!r}. Check the host and any proxy.", 200)
+            raise ApiError(
+                f"Omni's answer to GET {route.format(*ids)} has no {holding!r}. Check the host and any proxy.", 200
+            )
         return answer
+
+    def _request(self, route: str, *ids: str, **params: str) -> object:
+        path = "/api" + route.format(*(quote(one, safe="") for one in ids))
+        return self._client.request("GET", path, endpoint=route.replace("{}", "{id}"), params=params)

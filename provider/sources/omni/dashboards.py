@@ -1,7 +1,6 @@
 """The datasets of a document: its tiles and its dashboard."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from . import problems
 from .api import Listed
 from .assembly import Assembly
 from .definitions import Contents, Layer, Query, Tile
-from .resolving import joins, queries
+from .resolving import queries
 from .resolving.lineage import Lineage, failing, reading
 from .resolving.relations import Relation
 from .resolving.resolver import Resolver
@@ -23,9 +22,7 @@ def document_origin(identifier: str) -> str:
     return f"dashboard.{identifier}"
 
 
-def add_document(
-    shared: Resolver, document: Listed, contents: Contents, schedules: Sequence[str], harvest: Harvest
-) -> None:
+def add_document(shared: Resolver, document: Listed, contents: Contents, harvest: Harvest) -> None:
     """`shared` is the model's own resolver, which every document without fields of its own can use."""
     model, origin = shared.model, document_origin(document.identifier)
     resolver = shared if contents.workbook == Layer() else Resolver(model, contents.workbook, to_views=True)
@@ -46,7 +43,7 @@ def add_document(
     dashboard.add_rows(failing(*(model.unknown("field", name) for name in sorted(dangling - filters_found))))
     properties = {
         "model": model.name,
-        "schedules": "; ".join(schedules),
+        "schedules": "; ".join(document.schedules),
         "workbook_only": "true" * (not document.has_dashboard),
         "deleted": "true" * document.deleted,
     }
@@ -105,7 +102,7 @@ def _on_dashboard(resolver: Resolver, tile: Tile, filters: list[str]) -> Query:
         return query
     topic = resolver.scope.topic(query.topic)
     views = {name.partition(".")[0] for name in query.fields}.union(
-        joins.shortest_paths(resolver.scope, queries.base_view(resolver, query)),
+        resolver.scope.paths(queries.base_view(resolver, query)),
         topic.definition.joined if topic else (),
     )
 

@@ -13,6 +13,7 @@ from ...model import EdgeKind
 Names = tuple[str, ...]
 Uses = tuple[tuple[str, EdgeKind], ...]  # field references, and how each one counts
 DIMENSION, MEASURE, PARAMETER = "dimension", "measure", "parameter"
+IN_QUERY = "query:"  # in front of a field that a filter takes from another query, so that it needs no join
 
 
 class Definition(Struct, frozen=True, omit_defaults=True):
@@ -67,7 +68,7 @@ class FieldDef(Definition, frozen=True):
     duration: Names | None = None  # the SQL of its two ends
     distinct_on: str | None = None
     filters: Names | None = None
-    partitions: Names | None = None  # fields that set its level of detail, or rank its top values
+    partitions: Names | None = None  # fields that set its level of detail or its window, or rank its top values
     binds: Names | None = None  # the fields that a parameter filters
     choices: Names | None = None  # the columns that a parameter can put into SQL
     extends: Names | None = None
@@ -77,6 +78,10 @@ class FieldDef(Definition, frozen=True):
     description: str | None = None
     type: str | None = None
     tags: Names | None = None
+
+    def is_plain(self) -> bool:
+        """Whether it can be a column as it stands."""
+        return self.role == DIMENSION and not (self.duration or self.extends or "{" in (self.sql or ""))
 
     def logic(self) -> tuple[object, ...]:
         """The parts that decide its lineage."""

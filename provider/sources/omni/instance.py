@@ -1,5 +1,6 @@
 """An Omni instance's connections and shared models, each read at most once in a run."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -9,7 +10,8 @@ from ...harvest import Harvest
 from ..context import SourceContext
 from . import problems
 from .api import Connection, ListedModel, OmniApi
-from .definitions import Layer
+from .definitions import Contents, Layer
+from .offloaded import read_files
 from .options import Options
 from .resolving.database import Database
 from .resolving.shared_model import SharedModel
@@ -23,8 +25,15 @@ class Instance:
         self._api, self._options, self._context, self._harvest = api, options, context, harvest
         self._listed = {model.id: model for model in self._list_models()}
         self._connections = {connection.id: connection for connection in self._list_connections()}
+        self._expected: defaultdict[str, set[str]] = defaultdict(set)
         self._databases: dict[str, Database | None] = {}
         self._models: dict[tuple[str, str], SharedModel | ApiError] = {}
+
+    def expect(self, contents: Contents) -> None:
+        """Notes the views that a document uses, before its model is read."""
+        queries = [tile.query for tile in contents.tiles if tile.query.sql is None]
+        used = {name.partition(".")[0] for query in queries for name in (*query.fields, *query.filters)}
+        self._expected[contents.model_id] |= used
 
     def admitted_models(self) -> Iterator[SharedModel]:
         """Those that cannot be read keep their views and topics."""
@@ -96,7 +105,7 @@ class Instance:
         )
         cache, harvest = self._context.cache, self._harvest
         try:
-            files = self._api.model(listed.id) if listed.id else None
+            files = read_files(self._api, listed.id, self._expected[listed.id]) if listed.id else None
         except ApiError as error:
             files, origins = None, cache.get(_ORIGINS + listed.id, list[str])
             problem = problems.unreadable(f"the model {listed.name}", error)

@@ -49,14 +49,16 @@ class Library:
                     unsaved, saved_at = {}, time.monotonic()
         finally:
             self._context.cache.put(unsaved)
+        if harvest.complete and documents:  # an empty listing is more likely a fault, and reading all again takes long
+            gone = self._entries.keys() - {document.identifier for document in documents}
+            self._context.cache.drop([_PREFIX + identifier for identifier in gone])
 
     def contents(self, document: Listed) -> Contents | ApiError:
         entry = self._entries.get(document.identifier)
         return entry.contents if entry and self._is_current(document) else self._errors[document.identifier]
 
-    def keep_only(self, documents: Sequence[Listed]) -> None:
-        gone = self._entries.keys() - {document.identifier for document in documents}
-        self._context.cache.drop([_PREFIX + identifier for identifier in gone])
+    def all_contents(self, documents: Sequence[Listed]) -> Iterator[Contents]:
+        return (self._entries[one.identifier].contents for one in documents if one.identifier in self._entries)
 
     def _version(self, document: Listed) -> tuple[str, bool, str]:
         database = self._instance.database(document.connection_id)

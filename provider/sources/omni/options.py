@@ -33,7 +33,7 @@ class Options(SourceOptions, ApiOptions):
     include_deleted: bool = False
     column_lineage: bool = True
     field_types: bool = True
-    refresh: int = Field(5, ge=0)  # unchanged documents that each run reads again
+    refresh: int = Field(4, ge=0)  # unchanged documents that each run reads again
     page_size: int = Field(100, ge=1, le=100)
     workers: int = Field(4, ge=1, le=32)
 

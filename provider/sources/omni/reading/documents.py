@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..definitions import Contents, FieldDef, Join, Layer, Names, Table, Tile, ViewDef
 from .model_json import read_layer
-from .queries import Redact, filtered_fields, read_query
+from .queries import Redact, controlled_fields, read_query
 from .shapes import Json, key, keys, mapping, nodes, records, word, words
 
 
@@ -29,15 +29,7 @@ def from_export(export: Json, redact: Redact) -> Contents:
         mini_id = word(tile.get("miniUuid"))
         tile_key = tile_keys.get(mini_id) or word(tile.get("queryIdentifierMapKey")) or mini_id or str(position)
         presentations[tile_key] = {**tile, "query": mapping(tile, "query", "queryJson")}
-    by_tile = [*mapping(metadata, "tileFilterMap").items(), *mapping(metadata, "tileControlMap").items()]
-    configs = mapping(collection, "filterConfig") | {
-        word(one.get("id")): one for one in records(metadata.get("controls"))
-    }
-    controls = [
-        _Control(mapping(config), {tile_key: chosen[name] for tile_key, chosen in by_tile if name in mapping(chosen)})
-        for name, config in configs.items()
-    ]
-    tiles = _tiles(presentations, controls, words(metadata.get("hiddenTiles")) or (), redact)
+    tiles = _laid_out(presentations, mapping(collection, "filterConfig"), metadata, redact)
     query_models = mapping(export, "queryModels") if any(tile.query.sql is None for tile in tiles) else {}
     workbook = mapping(export, "workbookModel")
     return Contents(
@@ -62,12 +54,26 @@ def from_state(state: Json, redact: Redact) -> Contents:
     return Contents(word(state.get("modelId")), _tiles(presentations, controls, hidden, redact))
 
 
-def from_queries(answer: Json, redact: Redact) -> tuple[tuple[Tile, ...], str]:
-    """The tiles, and the id of the model that they run on, which is usually the workbook's."""
-    queries = records(answer.get("queries"))
-    presentations = {word(one.get("queryIdentifierMapKey") or one.get("id")): one for one in queries}
-    model_ids = filter(None, (word(mapping(one, "query").get("modelId")) for one in queries))
-    return _tiles(presentations, [], (), redact), next(model_ids, "")
+def from_classic(answer: Json, redact: Redact) -> Contents:
+    """From either v1 route. The model is the one that the tiles run on, which is usually the workbook's."""
+    listed = records(answer.get("queryPresentations", answer.get("queries")))
+    presentations = {
+        word(one.get("queryIdentifierMapKey") or one.get("id") or position): one
+        for position, one in enumerate(listed, 1)
+    }
+    model_ids = filter(None, (word(one.get("modelId")) for one in [answer, *(mapping(at, "query") for at in listed)]))
+    tiles = _laid_out(presentations, mapping(answer, "filterConfig"), mapping(answer, "documentMetadata"), redact)
+    return Contents(next(model_ids, ""), tiles)
+
+
+def _laid_out(presentations: Json, filters: Json, metadata: Json, redact: Redact) -> tuple[Tile, ...]:
+    by_tile = [*mapping(metadata, "tileFilterMap").items(), *mapping(metadata, "tileControlMap").items()]
+    configs = filters | {word(control.get("id")): control for control in records(metadata.get("controls"))}
+    controls = [
+        _Control(mapping(config), {tile_key: chosen[name] for tile_key, chosen in by_tile if name in mapping(chosen)})
+        for name, config in configs.items()
+    ]
+    return _tiles(presentations, controls, words(metadata.get("hiddenTiles")) or (), redact)
 
 
 def _tiles(presentations: Json, controls: list[_Control], hidden: Iterable[str], redact: Redact) -> tuple[Tile, ...]:
@@ -78,6 +84,9 @@ def _tiles(presentations: Json, controls: list[_Control], hidden: Iterable[str],
         linked = mapping(presentations, word(presentation.get("sourceQueryPresentationKey")))
         raw = mapping(presentation, "query") or mapping(linked, "query")
         query = read_query(raw, redact)
+        is_sql = presentation.get("type") == "sql" or (presentation.get("isSql") and raw.get("rewriteSql") is False)
+        if is_sql and query.sql is None and query.fields:
+            query = replace(query, sql="")  # withheld, and its fields only look like the model's
         if not query.fields and query.sql is None:
             continue
         applied = [] if tile_key in hidden else [one for one in controls if one.tiles.get(tile_key) is not False]
@@ -96,7 +105,7 @@ def _tiles(presentations: Json, controls: list[_Control], hidden: Iterable[str],
 
 
 def _filtered(control: _Control, tile_key: str) -> Names:
-    fields, own = filtered_fields(control.config), control.tiles.get(tile_key)
+    fields, own = controlled_fields(control.config), control.tiles.get(tile_key)
     return (key(own),) if fields and isinstance(own, str) else fields
 
 

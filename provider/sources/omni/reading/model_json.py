@@ -1,7 +1,7 @@
 """A workbook's or a tile's own model, as an export has it."""
 
 from ..definitions import DIMENSION, MEASURE, PARAMETER, FieldDef, Join, Layer, Table, TopicDef, ViewDef
-from .queries import Redact, read_query
+from .queries import Redact, filter_fields, read_query, window_fields
 from .shapes import Json, flag, key, keys, mapping, nodes, records, text, word
 
 _SECTIONS = {"filter_only_fields": PARAMETER, "measures": MEASURE, "dimensions": DIMENSION}
@@ -63,7 +63,8 @@ def _field(field: Json, role: str, redact: Redact) -> FieldDef:
         role,
         sql=sql and redact(sql),
         aggregate=aggregate or None,
-        filters=keys(mapping(field, "filters")) or None,
+        filters=filter_fields(field.get("filters")) or None,
+        partitions=window_fields(mapping(field, "window")) or None,
         ignored=flag(field.get("ignored")),
         label=text(field.get("label")),
         type=_type(field),
@@ -102,6 +103,6 @@ def _topic(topic: Json, redact: Redact) -> TopicDef:
         joined={view: path[-1] if path else "" for view, path in paths.items()},
         joins=_joins(topic.get("relationships"), redact) or None,
         views={key(view.get("name")): _view(view, redact) for view in records(topic.get("views"))},
-        filters={option: names for option in lists if (names := keys(mapping(topic, option)))},
+        filters={option: names for option in lists if (names := filter_fields(topic.get(option)))},
         conditions={option: redact(sql) for option, sql in conditions.items() if sql},
     )

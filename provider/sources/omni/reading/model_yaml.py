@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ....errors import ConfigError
 from ....settings import check_size
 from ..definitions import DIMENSION, MEASURE, PARAMETER, Dbt, FieldDef, Join, Layer, Query, Table, TopicDef, ViewDef
+from .queries import filter_fields, sorted_fields, window_fields
 from .shapes import Json, flag, key, keys, mapping, records, text, word, words
 
 _FILE = re.compile(r"(?:.*/)?(?P<stem>[^/]+?)(?:\.query)?(?:\.(?P<kind>view|topic|composite_topic))?(?:\.ya?ml)?")
@@ -33,17 +34,17 @@ def read_model(answer: Json) -> ModelFiles:
         parts = _FILE.fullmatch(path)
         if parts is None or not (parts["kind"] or parts["stem"] in ("model", "relationships")):
             continue
-        content, stem = word(content).removeprefix("\ufeff"), parts["stem"]
+        content, stem = (text(content) or "").removeprefix("\ufeff"), parts["stem"]
         kind, name = (parts["kind"] or stem).removeprefix("composite_"), key(stem)
         if kind == "view":
             name = key(names.get(path)) or key(next(iter(_OWN_NAME.findall(content)), stem))
-        data = _load(text(files[path]) or "")
+        data = _load(content)
         if not isinstance(data, dict | list) or (isinstance(data, list) and data and kind != "relationships"):
             unreadable[kind, name] = path
         elif kind == "view":
             views[name] = _view(mapping(data), stem)
         elif kind == "topic":
-            topics[name] = _topic(mapping(data), stem)
+            topics[stem] = mapping(data)
         elif kind == "relationships":
             joins += _joins(data.get("relationships") if isinstance(data, dict) else data)
         else:
@@ -60,14 +61,15 @@ def _load(content: str) -> Any:
         return None
 
 
-def _layer(views: dict[str, ViewDef], topics: dict[str, TopicDef], joins: list[Join], settings: Json) -> Layer:
+def _layer(views: dict[str, ViewDef], topics: Json, joins: list[Join], settings: Json) -> Layer:
     def each(section: str, attribute: str) -> dict[str, str]:
         entries = mapping(settings, section).items()
         return {key(name): word(entry.get(attribute) if isinstance(entry, dict) else entry) for name, entry in entries}
 
+    access = records(settings.get("default_topic_access_filters"))
     return Layer(
         views,
-        topics,
+        {key(name): _topic(mapping(one), name, access) for name, one in (mapping(settings, "topics") | topics).items()},
         tuple(joins),
         constants=each("constants", "value"),
         schemas=each("dynamic_schemas", "from_schema"),
@@ -140,8 +142,8 @@ def _field(one: Json, role: str) -> FieldDef:
         bucketed="groups" in one or "bin_boundaries" in one or None,
         duration=words([duration.get("sql_start"), duration.get("sql_end")]) or None,
         distinct_on=word(one.get("custom_primary_key_sql") or detail.get("custom_primary_key_sql")) or None,
-        filters=keys(mapping(one, "filters") or mapping(detail, "filters") or None),
-        partitions=tuple(partitions) or None,
+        filters=filter_fields(one.get("filters")) + filter_fields(detail.get("filters")) or None,
+        partitions=(*partitions, *window_fields(mapping(one, "window"))) or None,
         binds=keys(one.get("bind_to")),
         choices=words([choice.get("value") for choice in records(suggestions)]) or words(suggestions),
         extends=keys(one.get("extends")),
@@ -154,14 +156,13 @@ def _field(one: Json, role: str) -> FieldDef:
 
 
 def _query(query: Json) -> Query:
-    sorts = [sort.get("field") or sort.get("column_name") for sort in records(query.get("sorts"))]
     return Query(
         table=key(query.get("base_view")),
         topic=key(query.get("topic")),
         fields=keys(query.get("fields")) or (),
         aliases={key(name): key(alias) for name, alias in mapping(query, "fields").items() if key(alias)},
-        filters=keys(mapping(query, "filters")) or (),
-        sorts=keys(sorts) or (),
+        filters=filter_fields(query.get("filters")),
+        sorts=sorted_fields(query.get("sorts")),
         grouped=flag(query.get("default_group_by")) is not False,
     )
 
@@ -187,9 +188,10 @@ def _joins(relationships: object) -> list[Join]:
     return joins
 
 
-def _topic(topic: Json, name: str) -> TopicDef:
-    access, extends, members = records(topic.get("access_filters")), keys(topic.get("extends")), topic.get("topics")
-    filters = {option: keys(mapping(topic, option)) or () for option in _FILTER_LISTS if option in topic}
+def _topic(topic: Json, name: str, default_access: list[Json]) -> TopicDef:
+    extends, members = keys(topic.get("extends")), topic.get("topics")
+    access = records(topic.get("access_filters", [] if extends or members else default_access))
+    filters = {option: filter_fields(topic[option]) for option in _FILTER_LISTS if option in topic}
     if access:
         filters["access_filters"] = keys([one.get("field") for one in access]) or ()
     dimensions = mapping(topic, "shared_dimensions")

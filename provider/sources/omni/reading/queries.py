@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ....model import EdgeKind
-from ..definitions import Calculation, Names, Query, Uses
+from ..definitions import IN_QUERY, Calculation, Names, Query, Uses
 from ..resolving.lineage import stronger
 from .shapes import Json, flag, key, keys, mapping, nodes, records, word
 
@@ -15,13 +15,13 @@ _BRANCHING = (".CASE", "_FX_IF", "_FX_IFS")
 
 def read_query(query: Json, redact: Redact) -> Query:
     sql = word(query.get("userEditedSQL"))
-    controls = [name for control in records(query.get("controls")) for name in filtered_fields(control)]
+    controls = [name for control in records(query.get("controls")) for name in controlled_fields(control)]
     return Query(
         table=key(query.get("table")),
         topic=key(query.get("join_paths_from_topic_name")),
         fields=keys(query.get("fields")) or (),
-        filters=(*(keys(mapping(query, "filters")) or ()), *controls),
-        sorts=tuple(filter(None, (key(sort.get("column_name")) for sort in records(query.get("sorts"))))),
+        filters=(*filter_fields(query.get("filters")), *controls),
+        sorts=sorted_fields(query.get("sorts")),
         calculations={
             key(calculation.get("calc_name")): Calculation(
                 _uses(calculation.get("sql_expression")), word(calculation.get("label"))
@@ -34,10 +34,28 @@ def read_query(query: Json, redact: Redact) -> Query:
     )
 
 
-def filtered_fields(control: Json) -> Names:
+def filter_fields(filters: object) -> Names:
+    """Of a mapping from fields to their conditions, in JSON or YAML. A condition can be another query."""
+    others = []
+    for node in nodes(list(mapping(filters).values())):
+        others += [node.get("field_name_in_query"), node.get("field_name_not_in_query")]
+        others += [node.get("field_name")] if node.get("type") == "query" else []
+        others += mapping(node, "query_structure", "filters")
+    return (*(keys(mapping(filters)) or ()), *(IN_QUERY + name for name in keys(others) or ()))
+
+
+def controlled_fields(control: Json) -> Names:
     """A filter names one field, or several that it combines with OR."""
     filters = [control, *records(control.get("filters"))]
     return tuple(filter(None, (key(one.get("fieldName")) for one in filters)))
+
+
+def sorted_fields(sorts: object) -> Names:
+    return keys([sort.get("column_name") or sort.get("field") for sort in records(sorts)]) or ()
+
+
+def window_fields(window: Json) -> Names:
+    return (*(keys(window.get("partition_by")) or ()), *sorted_fields(window.get("order_by")))
 
 
 def _uses(expression: object) -> Uses:

@@ -1,11 +1,11 @@
 """The warehouse behind an Omni connection: its tables' names, their columns, and the tracer for its SQL."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....model import DatasetId, Problem
+from ....model import DatasetId, EdgeKind, Problem
 from ....naming import Warehouse
 from ....sql import Session, TableSchema
 from ....sql.engines import Engine
@@ -20,6 +20,7 @@ from .lineage import Lineage, failing, reading
 # SQL is traced with tables of this schema in the place of Omni's references.
 PLACEHOLDERS = "omni_placeholders"
 Placeholders = tuple[tuple[str, Names | None], ...]  # each table's name in lower case, and its columns if known
+ColumnsOf = Callable[[DatasetId], Names]
 CACHED_TRACES = 4096
 
 
@@ -88,6 +89,16 @@ class Database:
     def table_id(self, table: str) -> DatasetId:
         return self._tracer.dataset_id(table)
 
+    def plain_column(self, name: str, sql: str | None) -> str | None:
+        """The column that a dimension shows unchanged, if it does."""
+        if sql is None:
+            return self.engine.column_key(self.engine.unquoted(name))
+        trace = self.trace(f"SELECT ({sql}\n) FROM {PLACEHOLDERS}.own", (("own", None),), None)
+        sources = [source for column in trace.columns for source in column.sources]
+        return (
+            sources[0].column if [(one.table, one.kind) for one in sources] == [("${own}", EdgeKind.IDENTITY)] else None
+        )
+
     def column_type(self, table: DatasetId, column: str) -> str:
         dataset = self._schemas.get(table)
         return next((field.type for field in dataset.fields if field.name == column), "") if dataset else ""
@@ -101,8 +112,9 @@ class Database:
         dataset = self._schemas.get(table)
         return Located(home, table, {field.name: field.type for field in dataset.fields} or None if dataset else None)
 
-    def _trace(self, sql: str, placeholders: Placeholders) -> QueryTrace:
-        lookup = _Lookup(self._tracer, dict(placeholders))
+    def _trace(self, sql: str, placeholders: Placeholders, columns_of: ColumnsOf | None) -> QueryTrace:
+        """`columns_of` speaks for the tables that no source has harvested."""
+        lookup = _Lookup(self._tracer, dict(placeholders), columns_of)
         warehouse = self.warehouse
         return Session(warehouse.dialect, lookup, database=warehouse.database, schema=warehouse.schema).trace_query(sql)
 
@@ -112,10 +124,17 @@ class _Lookup(NamedTuple):
 
     tracer: WarehouseTracer
     placeholders: dict[str, Names | None]
+    columns_of: ColumnsOf | None
 
     def find(self, parts: tuple[str, ...], engine: Engine) -> TableSchema:
         name = parts[-1].lower()
         if len(parts) < 2 or parts[-2].lower() != PLACEHOLDERS or name not in self.placeholders:
-            return self.tracer.find(parts, engine)
-        columns = self.placeholders[name]
-        return TableSchema(f"${{{name}}}", dict.fromkeys(columns, "") if columns else None)
+            table = self.tracer.find(parts, engine)
+            if table.columns is None and self.columns_of:
+                return TableSchema(table.name, _untyped(self.columns_of(self.tracer.dataset_id(table.name))))
+            return table
+        return TableSchema(f"${{{name}}}", _untyped(self.placeholders[name]))
+
+
+def _untyped(columns: Names | None) -> dict[str, str] | None:
+    return dict.fromkeys(columns, "") if columns else None

@@ -1,6 +1,6 @@
 """The keys that join the views of a query or a topic."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -39,21 +39,6 @@ def path_in_topic(topic: TopicDef, view: str) -> Names:
     while (parent := topic.joined.get(path[-1])) and parent not in path:
         path.append(parent)
     return tuple(dict.fromkeys([topic.base_view or "", *reversed(path)]))
-
-
-def shortest_paths(scope: Scope, base: str) -> Mapping[str, Names | None]:
-    """To every view that can be joined to `base`. None where there are several."""
-    paths: dict[str, Names | None] = {base: (base,)}
-    frontier = [base]
-    while frontier:
-        reached: dict[str, Names | None] = {}
-        for view in frontier:
-            path = paths[view]
-            for neighbour in scope.neighbours.get(view, set()) - paths.keys():
-                reached[neighbour] = (*path, neighbour) if path and neighbour not in reached else None
-        paths |= reached
-        frontier = list(reached)
-    return paths
 
 
 def _family(scope: Scope, name: str) -> Names:

@@ -105,9 +105,12 @@ def _joined(resolver: "Resolver", query: Query, views: frozenset[str]) -> Lineag
     elif query.topic:
         parts.append(failing(resolver.model.unknown("topic", query.topic)))
     others = sorted(views.difference([base], topic.definition.joined if topic else ())) if base else []
-    paths = joins.shortest_paths(resolver.scope, base) if others else {}
     for view in others:
-        path = (base, *query.join_paths[view], view) if query.join_paths.get(view) else paths.get(view)
+        path = (
+            (base, *query.join_paths[view], view)
+            if query.join_paths.get(view)
+            else resolver.scope.paths(base).get(view)
+        )
         if path is None and {(base, view), (view, base)} & resolver.scope.joins.keys():
             path = (base, view)
         missing = (

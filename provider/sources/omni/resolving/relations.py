@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ....model import DatasetId
 from .. import problems
 from ..definitions import Names
 from .database import Located, in_any_case
@@ -15,6 +16,7 @@ class Relation:
     columns: dict[str, Lineage] = field(default_factory=dict)
     unlisted: Callable[[str], Lineage] | None = None  # finds a column, where `columns` may not hold them all
     names: Names | None = None  # of all its columns, as SQL would spell them
+    table: DatasetId | None = None
 
     def column(self, name: str, place: str) -> Lineage:
         listed = name if name in self.columns else in_any_case(name, self.columns)
@@ -25,7 +27,7 @@ class Relation:
 
 def of_table(table: Located) -> Relation:
     names = tuple(table.columns) if table.columns else None
-    return Relation(Lineage(inputs=frozenset([table.id])), unlisted=table.column, names=names)
+    return Relation(Lineage(inputs=frozenset([table.id])), unlisted=table.column, names=names, table=table.id)
 
 
 def broken(why: Lineage) -> Relation:

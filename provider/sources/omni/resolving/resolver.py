@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from ....model import EdgeKind, Problem
 from .. import problems
-from ..definitions import PARAMETER, FieldDef, Layer, Names, overlay
+from ..definitions import IN_QUERY, PARAMETER, FieldDef, Layer, Names, overlay
 from ..omni_sql import DBT_MODEL
 from . import queries, sql
 from .lineage import NOTHING, Lineage, combined, failing, reading
@@ -57,6 +57,9 @@ class Resolver:
         return FoundField(view, *field) if view and field else None
 
     def field(self, reference: str, within: View | None = None) -> Lineage:
+        if reference.startswith(IN_QUERY):
+            other = self.field(reference.removeprefix(IN_QUERY), within)
+            return combined([other._replace(views=frozenset()), *map(self.rows, sorted(other.views))])
         plain, _, parameter = reference.partition("[")
         if plain.startswith("@"):
             lineage = self._once(self._fields, plain, plain, lambda: self._composite(plain), failing)

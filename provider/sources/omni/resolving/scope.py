@@ -46,6 +46,7 @@ class Scope:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = layers
         self._views: dict[str, View | None] = {}
+        self._paths: dict[str, dict[str, Names | None]] = {}
         self._topics: dict[str, Topic | None] = {}
 
     def view(self, name: str, heirs: Names = ()) -> View | None:
@@ -74,8 +75,21 @@ class Scope:
     def joins(self) -> dict[tuple[str, str], Join]:
         return {(join.left, join.right): join for layer in self.layers for join in layer.joins}
 
+    def paths(self, base: str) -> dict[str, Names | None]:
+        """The shortest way to every view that can be joined to `base`. None where there are several."""
+        if base not in self._paths:
+            paths = self._paths[base] = {}
+            reached: dict[str, Names | None] = {base: (base,)}
+            while reached:
+                paths |= reached
+                frontier, reached = reached, {}
+                for view, path in frontier.items():
+                    for neighbour in self._neighbours.get(view, set()) - paths.keys():
+                        reached[neighbour] = (*path, neighbour) if path and neighbour not in reached else None
+        return self._paths[base]
+
     @cached_property
-    def neighbours(self) -> dict[str, set[str]]:
+    def _neighbours(self) -> dict[str, set[str]]:
         """The views that can be joined to each."""
         neighbours = defaultdict(set)
         for join in self.joins.values():

@@ -1,16 +1,17 @@
 """A shared model, and the datasets that stand for its views and topics."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ....model import DatasetId, Problem
 from .. import problems
-from ..definitions import Layer
-from .database import Database
+from ..definitions import Layer, Names, ViewDef
+from .database import Database, Located
 from .scope import Scope, View
 
 
-@dataclass
+@dataclass(eq=False)
 class SharedModel:
     namespace: str
     id: str
@@ -21,6 +22,25 @@ class SharedModel:
     is_listed: bool = True  # if not, it has no datasets, and tiles get their edges straight from columns
     is_missing: bool = False
     types: dict[str, str] = field(default_factory=dict)  # by `view.field`, as Omni reports them
+    _columns: dict[DatasetId, Names] = field(default_factory=dict)
+
+    def columns(self, table: DatasetId) -> Names:
+        """A table's columns as far as the model knows them. Omni makes a dimension of each."""
+        if table not in self._columns and self.database:
+            dimensions = [item for view in self._table_views.get(table, ()) for item in view.fields.items()]
+            found = (self.database.plain_column(name, one.sql) for name, one in dimensions if one.is_plain())
+            self._columns[table] = tuple(dict.fromkeys(filter(None, found)))
+        return self._columns.get(table, ())
+
+    @cached_property
+    def _table_views(self) -> dict[DatasetId, list[ViewDef]]:
+        views = defaultdict(list)
+        for view in self.layer.views.values():
+            if self.database and view.table and view.table.schema and view.table.sql is None and not view.table.query:
+                located = self.database.locate(view.table, view.dbt, self.layer.schemas)
+                if isinstance(located, Located):
+                    views[located.id].append(view)
+        return views
 
     @cached_property
     def scope(self) -> Scope:

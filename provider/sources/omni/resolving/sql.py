@@ -7,8 +7,9 @@ from sqlglot import exp
 
 from ....sql.result import QueryTrace, SourceColumn
 from .. import problems
+from ..definitions import Names
 from ..omni_sql import DBT_MODEL, is_withheld, renderings, with_constants, with_references
-from .database import PLACEHOLDERS, Database, Placeholders
+from .database import PLACEHOLDERS, ColumnsOf, Database, Placeholders
 from .lineage import Lineage, combined, failing
 from .relations import Relation, broken
 from .scope import View
@@ -76,6 +77,10 @@ class _Form:
         sql = with_references(self._sql, self._in_statement)
         result = self._traced(sql)
         causes = {problem.cause for problem in result.rows.problems}
+        if causes & {"missing_schema", "ambiguous_column"}:
+            # The model may lack some of a table's columns, so its word is taken only where that settles something.
+            settled = self._traced(sql, self._resolver.model.columns)
+            result = settled if set(settled.rows.problems) < set(result.rows.problems) else result
         if "missing_schema" in causes:  # there is a `*`, which still passes on any column that is asked for by name
             result.unlisted = lambda column: self._asked(sql, column)
         elif result.rows.problems and not result.columns:
@@ -116,13 +121,16 @@ class _Form:
     def _quoted(self, name: str) -> str:
         return exp.to_identifier(name, quoted=True).sql(self._database.engine.dialect)
 
-    def _traced(self, sql: str) -> Relation:
+    def _traced(self, sql: str, columns_of: ColumnsOf | None = None) -> Relation:
+        def names(relation: Relation) -> Names | None:
+            return relation.names or (columns_of(relation.table) if columns_of and relation.table else None)
+
         placeholders: Placeholders = (
             (_FIELDS, tuple(self._fields)),
             (_OWN, None),
-            *((name, relation.names) for name, relation in self._relations.items()),
+            *((name, names(relation)) for name, relation in self._relations.items()),
         )
-        trace = self._database.trace(sql, placeholders)
+        trace = self._database.trace(sql, placeholders, columns_of)
         gap = failing(*trace.problems)
         columns: dict[str, Lineage] = {}
         for column in trace.columns:
