@@ -7,7 +7,8 @@ from urllib.parse import quote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...api_client import ApiClient, ApiError, paged
+from ...api_client import ApiClient, paged
+from ...errors import ApiError
 from .definitions import Contents, Layer, Names
 from .reading import documents
 from .reading.model_json import read_types

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...store.cache import Cache
 from .api import OmniApi
 from .resolving.shared_model import SharedModel

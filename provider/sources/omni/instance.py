@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from ...api_client import ApiError
-from ...errors import suggestion
+from ...errors import ApiError, suggestion
 from ...harvest import Harvest
 from ..context import SourceContext
 from . import problems

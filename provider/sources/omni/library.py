@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...harvest import Harvest
 from ..context import SourceContext
 from .api import Listed, OmniApi

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...harvest import Harvest
 from ...store.cache import Cache
 from . import problems

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from .api import OmniApi
 from .definitions import Layer
 from .reading.model_yaml import ModelFiles

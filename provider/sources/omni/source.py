@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from ...api_client import ApiError
+from ...errors import ApiError
 from ...harvest import Harvest
 from ...hooks.omni import OmniHook
 from ..context import SourceContext

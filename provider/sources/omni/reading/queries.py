@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from ....model import EdgeKind
+from ....model import EdgeKind, stronger
 from ..definitions import IN_QUERY, Calculation, Names, Query, Uses
-from ..resolving.lineage import stronger
 from .shapes import Json, flag, key, keys, mapping, nodes, records, word
 
 Redact = Callable[[str], str]

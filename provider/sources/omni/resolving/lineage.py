@@ -3,14 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ....model import DatasetId, EdgeKind, Problem
-
-_RANKS = {kind: rank for rank, kind in enumerate(EdgeKind)}
-
-
-def stronger(first: EdgeKind, second: EdgeKind) -> EdgeKind:
-    """The kind of a path of two steps, by the tracer's rule."""
-    return first if _RANKS[first] >= _RANKS[second] else second
+from ....model import DatasetId, EdgeKind, Problem, stronger
 
 
 class Source(NamedTuple):
