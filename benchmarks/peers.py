@@ -8,7 +8,7 @@ from pathlib import Path
 
 PEERS = Path(__file__).resolve().parents[1] / ".peers"
 DATAHUB = "acryl-datahub[omni,sql-parser]==1.7.0.19"
-ENVIRONMENT = {**os.environ, "DATAHUB_TELEMETRY_ENABLED": "false", "DO_NOT_TRACK": "1"}
+ENVIRONMENT = {**os.environ, "DATAHUB_TELEMETRY_ENABLED": "false", "DO_NOT_TRACK": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def peer_python(name, *requirements):

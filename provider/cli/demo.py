@@ -88,7 +88,7 @@ def _run_company(folder: Path, marquez: str | None) -> list[str]:
         connections = {
             "dwh": {"conn_type": "duckdb", "host": str(folder / "shop.duckdb")},
             "omni": {"conn_type": "omni", "host": omni_url, "password": omni.api_key},
-            "datalens": {"conn_type": "datalens", "host": datalens_url, **login},
+            "datalens": {"conn_type": "datalens", "host": datalens_url, **login, "extra": {"ui_url": datalens_url}},
             "chat": {"conn_type": "http", "host": chat_url},
         }
         started = time.monotonic()
