@@ -39,7 +39,8 @@ def run(arguments: Namespace) -> int:
             continue
         whole.writes += result.writes
         whole.inputs |= result.inputs
-        whole.problems += [replace(problem, where=name) for problem in result.problems]
+        place = "" if name == STANDARD_INPUT else name
+        whole.problems += [replace(problem, where=place) for problem in result.problems]
         for write in result.writes:
             if write.columns:  # later files can use the tables that this one creates
                 schemas.add(write.table, write.columns)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sqlglot import exp
+
 from . import problems
 from .effects import Contents
 from .engines import Engine
@@ -31,6 +33,7 @@ class Catalog:
         self.temporary: dict[str, Contents] = {}
         self.defined: dict[str, TableSchema] = {}  # lasting tables whose columns this session set
         self.automatic: dict[str, frozenset[str]] = {}  # by table, the columns that INSERT passes over
+        self.prepared: dict[str, tuple[exp.Expr, str]] = {}  # each statement with its text
         self.savepoints: list[Savepoint] = []  # the first is the start of the open transaction
 
     @property

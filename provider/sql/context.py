@@ -11,7 +11,7 @@ from .catalog import Catalog, Parts
 from .engines import as_written
 from .flow import GAP, Reads
 from .problems import UntraceableError
-from .reading.templates import describe, has_template
+from .reading.templates import HIDDEN, describe, has_template
 from .relations import Relation, StoredRelation, Value, unknown_table
 from .schemas import TableSchema
 
@@ -33,8 +33,7 @@ class Context:
         self.run = run  # traces a statement, also one that is nested in a query
         self.reads = Reads()
         self.tables_read: set[str] = set()  # by any part, even a CTE that nothing uses
-        self.in_place_nodes: set[int] = set()  # ids of the nodes that name the target of an UPDATE or its like
-        self.changed_in_place: set[str] = set()
+        self.changed_in_place: set[str] = set()  # the targets of UPDATE and its like
         self.lookup_failed = False
         self.problems: dict[Problem, None] = {}
         self.inherited: dict[Problem, None] = {}  # those of the temporary tables that it reads
@@ -86,6 +85,8 @@ class Context:
             raise UntraceableError(problems.unsupported("A table with no name"))
         if has_template(name := ".".join(parts)):
             raise UntraceableError(problems.template(describe(name)))
+        if self.engine.partition_decorators:
+            parts[-1] = parts[-1].partition("$")[0]
         return tuple(parts)
 
     def part_keys(self, part: exp.Expr) -> list[str]:
@@ -108,7 +109,7 @@ class Context:
             node = node.expressions[0]
         elif type(node) is exp.DynamicIdentifier:
             node = node.this
-        if node.is_string:
+        if node.is_string and node.name != HIDDEN:
             return node.name
         is_variable = isinstance(node, exp.Parameter | exp.Placeholder | exp.Column)
         if is_variable and (name := self._constant(node.name.lower())):
@@ -119,7 +120,7 @@ class Context:
         text = self.catalog.variables.get(variable) or self.catalog.variables.get(f"${variable}")
         return text and text.strip("'")
 
-    def read_table(self, parts: Parts, *, in_place: bool = False) -> Relation:
+    def read_table(self, parts: Parts) -> Relation:
         if temporary := self.catalog.find_temporary(parts):
             return self.read_temporary(temporary)
         if self.catalog.is_temporary_name(parts):
@@ -128,10 +129,7 @@ class Context:
             schema = self.find(parts)
             self._relations[parts] = schema.name, stored(schema)
         name, relation = self._relations[parts]
-        if in_place:
-            self.changed_in_place.add(name)
-        else:
-            self.note_read(name)
+        self.note_read(name)
         return relation
 
     def read_temporary(self, name: str) -> Relation:

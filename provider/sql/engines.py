@@ -25,7 +25,7 @@ def word_set(text: str) -> frozenset[str]:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Engine:
-    """An engine's rules for names. A key is a name folded so that two spellings of one object are equal."""
+    """An engine's rules. A key is a name folded so that two spellings of one object are equal."""
 
     dialect: str
     name_parts: int = 3  # 2 for schema.table, 3 for database.schema.table
@@ -34,229 +34,282 @@ class Engine:
     table_key: Fold = str.lower  # from the catalog's spelling to the key
     column_key: Fold = str.lower
 
-    grammars: tuple[str, ...] = ()  # sqlglot dialects to try in order, where its own is not enough
+    # Tables
+    use_sets_database: bool = False  # what USE with one name means
+    schema_may_be_database: bool = False  # a.t may be t in the default schema of database a
+    rename_keeps_schema: bool = True  # ALTER TABLE a.t RENAME TO u makes a.u
+    temporaries_in_schema: bool = False  # a temporary table answers to schema.table too
+    table_variables: bool = False  # @t
+    dashed_projects: bool = False  # my-project-1.a.t needs no quotes
+    partition_decorators: bool = False  # t$20260301 is part of t
+    files_as_tables: bool = False  # FROM 'data.csv'
+    paths_in_from: bool = False  # FROM t, t.items unnests a column
+    in_takes_table: bool = False  # x IN t
+
+    # Columns
     lateral_aliases: Aliases = Aliases.LAST  # in the select list and WHERE
     grouped_aliases: Aliases = Aliases.AFTER_KNOWN_COLUMNS  # in GROUP BY, HAVING and QUALIFY
     pseudo_columns: frozenset[str] = frozenset()
-    unnamed_column: str = "_col{index}"  # may use {index} from 0, {position} from 1 or {count} of unnamed ones
-    values_column: str = "column{position}"
-    paths_in_from: bool = False  # FROM t, t.items unnests a column
-    names_after_function: bool = False  # SELECT max(x) makes a column called max
     dotted_fields: bool = False  # a.b may be field b of column a
     row_values: bool = False  # a table's alias is a value too: the whole row
+    method_calls: bool = False  # a.f() may call f on column a
+    dollar_columns: bool = False  # $1 is the first column
     quoted_patterns: bool = False  # a quoted name in the select list may be a regular expression
+    columns_repeat_expression: bool = False  # f(COLUMNS(...)) makes one column for each
+    string_names: bool = False  # a string may be an alias, or the name of a struct's field
+    unnamed_column: str = "_col{index}"  # may use {index} from 0, {position} from 1 or {count} of unnamed ones
+    repeated_column: str = ""  # what a second column of one {name} is called, if that is allowed
+    values_column: str = "column{position}"
+    names_after_function: bool = False  # SELECT max(x) makes a column called max
+
+    # Queries
     implicit_lateral: bool = False  # a subquery in FROM sees the tables to its left
     implicit_recursion: bool = False  # a CTE sees itself without the word RECURSIVE
+    forward_ctes: bool = False  # with RECURSIVE, it sees later ones too
     intersect_binds_tighter: bool = True
     using_columns_first: bool = True  # the order of * after JOIN ... USING
-    unnest_spreads_structs: bool = False  # into one column for each field
-    unnest_alias_is_value: bool = False  # and the fields of a struct can go by their bare names
-    in_takes_table: bool = False  # x IN t
-    files_as_tables: bool = False  # FROM "data.csv"
-    dollar_columns: bool = False  # $1 is the first column
-    method_calls: bool = False  # a.f() may call f on column a
-    columns_repeat_expression: bool = False  # f(COLUMNS(...)) makes one column for each
     generators: bool = False  # SELECT explode(x) may make several columns
+    select_unnests_structs: bool = False  # and so may SELECT unnest(x)
+    unnest_spreads_structs: bool = False  # in FROM, into one column for each field
+    unnest_alias_is_value: bool = False  # and the fields of a struct can go by their bare names
     pivot_string: str = "{}"  # how a string in PIVOT ... IN names its column
     pivot_aggregate_first: bool = False  # total_card rather than card_total
     pivot_names_lone_aggregate: bool = True
     unpivot_values_first: bool = False
-    short_inserts: bool = False  # an INSERT may fill only the first columns
-    assigns_in_order: bool = False  # in UPDATE, a later assignment sees an earlier one
-    use_sets_database: bool = False  # what USE with one name means
-    schema_may_be_database: bool = False  # a.t may mean t in the default schema of database a
-    temporaries_in_schema: bool = False  # a temporary table answers to schema.table too
+
+    # Writes
     partition_columns: bool = False  # PARTITION (...) names columns, which come last
+    short_inserts: bool = False  # an INSERT may fill only the first columns
     inserts_skip_automatic: bool = False  # identity and computed columns take no value
+    assigns_in_order: bool = False  # in UPDATE, a later assignment sees an earlier one
     target_may_be_aliased: bool = False  # UPDATE t ... FROM t AS x is about one table
+    output_clause: bool = False
+    select_into_creates: bool = False  # and does not just fill variables
+    into_outfile: bool = False
     as_table_copies_shape: bool = False  # CREATE TABLE a AS b copies no rows
     definitions_match_by_name: bool = False  # CREATE TABLE t (b int) SELECT a, b
-    select_into_creates: bool = False  # and does not just fill variables
+    copies_by_name: bool = False  # COPY INTO t FROM (SELECT ...)
     exchanges_by_position: bool = False
-    definitions_commit: bool = False
-    implicit_transactions: bool = False  # one is always open
-    optional_semicolons: bool = False
+
+    # Scripts
+    grammars: tuple[str, ...] = ()  # sqlglot dialects to try in order, where its own is not enough
     batch_separator: str = ""
+    optional_semicolons: bool = False
     client_commands: frozenset[str] = frozenset()  # they end with their line
+    text_variables: bool = False  # SET a=b needs no quotes, and ${a} is then replaced
     declare_sections: bool = False  # DECLARE a int; b int; BEGIN
-    rename_keeps_schema: bool = True  # ALTER TABLE a.t RENAME TO u makes a.u
-    table_variables: bool = False  # @t may be a table
+    routines_declare: bool = False  # a routine opens with such a section, without the word
+    executes_routines: bool = False  # EXECUTE calls a procedure, not a prepared statement
+    bare_calls: bool = False  # a call needs no keyword
+    implicit_transactions: bool = False  # one is always open
+    definitions_commit: bool = False
 
 
-_AFTER = Aliases.AFTER_COLUMNS
-_HIVE_PSEUDO = word_set("input__file__name block__offset__inside__file row__id grouping__id current_user _metadata")
-_TRINO_PSEUDO = word_set("$path $bucket $partition $file_size $file_modified_time current_catalog current_schema")
+_BIGQUERY = Engine(
+    "bigquery",
+    table_key=as_written,
+    dashed_projects=True,
+    partition_decorators=True,
+    paths_in_from=True,
+    grouped_aliases=Aliases.FIRST,
+    pseudo_columns=word_set("_partitiontime _partitiondate _table_suffix _file_name"),
+    dotted_fields=True,
+    row_values=True,
+    unnamed_column="f{count}_",
+    forward_ctes=True,
+    unnest_alias_is_value=True,
+    pivot_aggregate_first=True,
+    unpivot_values_first=True,
+)
+_CLICKHOUSE = Engine(
+    "clickhouse",
+    2,
+    "default",
+    table_key=as_written,
+    column_key=as_written,
+    rename_keeps_schema=False,
+    in_takes_table=True,
+    lateral_aliases=Aliases.FIRST,
+    grouped_aliases=Aliases.FIRST,
+    pseudo_columns=word_set("_part _partition_id _table _file _path _topic _offset _partition _timestamp _key"),
+    dotted_fields=True,
+    values_column="c{position}",
+    using_columns_first=False,
+    inserts_skip_automatic=True,
+    into_outfile=True,
+    as_table_copies_shape=True,
+)
+_DUCKDB = Engine(
+    "duckdb",
+    default_schema="main",
+    schema_may_be_database=True,
+    files_as_tables=True,
+    lateral_aliases=Aliases.AFTER_COLUMNS,
+    pseudo_columns=word_set("rowid user current_schema current_catalog"),
+    dotted_fields=True,
+    row_values=True,
+    method_calls=True,
+    columns_repeat_expression=True,
+    string_names=True,
+    repeated_column="{name}_{count}",
+    values_column="col{index}",
+    implicit_lateral=True,
+    using_columns_first=False,
+    select_unnests_structs=True,
+)
+_MYSQL = Engine(
+    "mysql",
+    2,
+    table_key=as_written,
+    rename_keeps_schema=False,
+    temporaries_in_schema=True,
+    pseudo_columns=word_set("_rowid utc_timestamp utc_date utc_time"),
+    string_names=True,
+    values_column="column_{index}",
+    assigns_in_order=True,
+    into_outfile=True,
+    definitions_match_by_name=True,
+    batch_separator="DELIMITER",
+    definitions_commit=True,
+)
+_ORACLE = Engine(
+    "oracle",
+    unquoted=str.upper,
+    table_key=as_written,
+    column_key=as_written,
+    pseudo_columns=word_set(
+        "rownum rowid level ora_rowscn connect_by_isleaf connect_by_iscycle user uid sysdate systimestamp "
+        "sessiontimezone dbtimezone sqlerrm sqlcode"
+    ),
+    implicit_recursion=True,
+    intersect_binds_tighter=False,
+    pivot_string="'{}'",
+    exchanges_by_position=True,
+    batch_separator="/",
+    client_commands=word_set("SET PROMPT SPOOL WHENEVER REM DEFINE COLUMN SHOW"),
+    declare_sections=True,
+    routines_declare=True,
+    executes_routines=True,
+    bare_calls=True,
+    implicit_transactions=True,
+    definitions_commit=True,
+)
 _POSTGRES = Engine(
     "postgres",
     default_schema="public",
     unquoted=str.lower,
     table_key=as_written,
     column_key=as_written,
-    pseudo_columns=word_set("ctid xmin xmax cmin cmax tableoid oid user current_role current_schema found sqlerrm"),
-    names_after_function=True,
+    pseudo_columns=word_set("ctid xmin xmax cmin cmax tableoid user current_schema found sqlerrm"),
     row_values=True,
+    names_after_function=True,
+    forward_ctes=True,
     short_inserts=True,
-    declare_sections=True,
     select_into_creates=True,
+    declare_sections=True,
+)
+_REDSHIFT = replace(
+    _POSTGRES,
+    dialect="redshift",
+    unquoted=as_written,
+    table_key=str.lower,
+    column_key=str.lower,
+    paths_in_from=True,
+    lateral_aliases=Aliases.AFTER_COLUMNS,
+    pseudo_columns=word_set("sysdate user current_user_id current_schema $path $size"),
+    dotted_fields=True,
+    row_values=False,
+    grammars=("redshift", "postgres"),
+)
+_SNOWFLAKE = Engine(
+    "snowflake",
+    default_schema="PUBLIC",
+    unquoted=str.upper,
+    table_key=as_written,
+    column_key=as_written,
+    use_sets_database=True,
+    temporaries_in_schema=True,
+    lateral_aliases=Aliases.AFTER_COLUMNS,
+    pseudo_columns=word_set(
+        "level sqlrowcount sqlerrm sqlcode metadata$filename metadata$file_row_number metadata$action "
+        "metadata$isupdate metadata$row_id metadata$file_last_modified metadata$start_scan_time"
+    ),
+    dollar_columns=True,
+    implicit_recursion=True,
+    pivot_string="'{}'",
+    declare_sections=True,
+    definitions_commit=True,
 )
 _SPARK = Engine(
     "spark",
     2,
     "default",
-    grammars=("spark", "databricks"),
-    lateral_aliases=_AFTER,
-    pseudo_columns=_HIVE_PSEUDO,
-    unnamed_column="_c{index}",
+    lateral_aliases=Aliases.AFTER_COLUMNS,
+    pseudo_columns=word_set("input__file__name block__offset__inside__file row__id grouping__id _metadata"),
     dotted_fields=True,
     quoted_patterns=True,
-    pivot_names_lone_aggregate=False,
+    unnamed_column="_c{index}",
     values_column="col{position}",
     generators=True,
+    pivot_names_lone_aggregate=False,
     partition_columns=True,
-    temporaries_in_schema=True,
+    copies_by_name=True,
+    grammars=("spark", "databricks"),
+    text_variables=True,
 )
-_TRINO = Engine("trino", pseudo_columns=_TRINO_PSEUDO, dotted_fields=True, unnest_spreads_structs=True)
+_HIVE = replace(
+    _SPARK,
+    dialect="hive",
+    rename_keeps_schema=False,
+    temporaries_in_schema=True,
+    lateral_aliases=Aliases.LAST,
+    grammars=("hive", "spark"),
+)
+_SQLITE = Engine(
+    "sqlite",
+    2,
+    "main",
+    in_takes_table=True,
+    pseudo_columns=word_set("rowid oid _rowid_"),
+    string_names=True,
+    implicit_recursion=True,
+    forward_ctes=True,
+    intersect_binds_tighter=False,
+    using_columns_first=False,
+)
+_TRINO = Engine(
+    "trino",
+    pseudo_columns=word_set("$path $bucket $partition $file_size $file_modified_time current_catalog current_schema"),
+    dotted_fields=True,
+    unnest_spreads_structs=True,
+)
+_TSQL = Engine(
+    "tsql",
+    default_schema="dbo",
+    use_sets_database=True,
+    table_variables=True,
+    pseudo_columns=word_set("$action $identity system_user user"),
+    method_calls=True,
+    string_names=True,
+    implicit_recursion=True,
+    unpivot_values_first=True,
+    inserts_skip_automatic=True,
+    target_may_be_aliased=True,
+    output_clause=True,
+    select_into_creates=True,
+    batch_separator="GO",
+    optional_semicolons=True,
+    executes_routines=True,
+)
 
 _ENGINES = {
     engine.dialect: engine
     for engine in (
-        replace(_TRINO, dialect="athena", default_schema="default", grammars=("trino", "hive")),
-        Engine(
-            "bigquery",
-            table_key=as_written,
-            grouped_aliases=Aliases.FIRST,
-            pseudo_columns=word_set("_partitiontime _partitiondate _table_suffix _file_name"),
-            unnamed_column="f{count}_",
-            paths_in_from=True,
-            unnest_alias_is_value=True,
-            pivot_aggregate_first=True,
-            unpivot_values_first=True,
-            dotted_fields=True,
-            row_values=True,
-        ),
-        Engine(
-            "clickhouse",
-            2,
-            "default",
-            table_key=as_written,
-            column_key=as_written,
-            lateral_aliases=Aliases.FIRST,
-            grouped_aliases=Aliases.FIRST,
-            pseudo_columns=word_set("_part _partition_id _table _file _path _topic _offset _partition _timestamp _key"),
-            dotted_fields=True,
-            as_table_copies_shape=True,
-            rename_keeps_schema=False,
-            using_columns_first=False,
-            in_takes_table=True,
-        ),
+        *(_BIGQUERY, _CLICKHOUSE, _DUCKDB, _HIVE, _MYSQL, _ORACLE, _POSTGRES, _REDSHIFT, _SNOWFLAKE, _SPARK),
+        *(_SQLITE, _TRINO, _TSQL),
         replace(_SPARK, dialect="databricks", name_parts=3, grammars=()),
-        Engine(
-            "duckdb",
-            default_schema="main",
-            lateral_aliases=_AFTER,
-            pseudo_columns=word_set("rowid user current_schema current_catalog"),
-            dotted_fields=True,
-            row_values=True,
-            implicit_lateral=True,
-            files_as_tables=True,
-            values_column="col{index}",
-            columns_repeat_expression=True,
-            method_calls=True,
-            schema_may_be_database=True,
-        ),
-        replace(_SPARK, dialect="hive", grammars=("hive", "spark"), lateral_aliases=Aliases.LAST),
-        Engine(
-            "mysql",
-            2,
-            table_key=as_written,
-            pseudo_columns=word_set("_rowid utc_timestamp utc_date utc_time"),
-            assigns_in_order=True,
-            definitions_match_by_name=True,
-            definitions_commit=True,
-            batch_separator="DELIMITER",
-            rename_keeps_schema=False,
-            temporaries_in_schema=True,
-        ),
-        Engine(
-            "oracle",
-            unquoted=str.upper,
-            table_key=as_written,
-            column_key=as_written,
-            pseudo_columns=word_set(
-                "rownum rowid level ora_rowscn connect_by_isleaf connect_by_iscycle user uid sysdate systimestamp "
-                "sessiontimezone dbtimezone sqlerrm sqlcode"
-            ),
-            implicit_recursion=True,
-            intersect_binds_tighter=False,
-            pivot_string="'{}'",
-            implicit_transactions=True,
-            definitions_commit=True,
-            exchanges_by_position=True,
-            batch_separator="/",
-            client_commands=word_set("SET PROMPT SPOOL WHENEVER REM DEFINE COLUMN SHOW"),
-            declare_sections=True,
-        ),
-        _POSTGRES,
+        replace(_TRINO, dialect="athena", default_schema="default", grammars=("trino", "hive")),
         replace(_TRINO, dialect="presto", grammars=("presto", "trino")),
-        replace(
-            _POSTGRES,
-            dialect="redshift",
-            unquoted=as_written,
-            table_key=str.lower,
-            column_key=str.lower,
-            grammars=("redshift", "postgres"),
-            lateral_aliases=_AFTER,
-            pseudo_columns=word_set("sysdate user current_user_id current_schema $path $size"),
-            dotted_fields=True,
-            row_values=False,
-            paths_in_from=True,
-        ),
-        Engine(
-            "snowflake",
-            default_schema="PUBLIC",
-            unquoted=str.upper,
-            table_key=as_written,
-            column_key=as_written,
-            lateral_aliases=_AFTER,
-            pseudo_columns=word_set(
-                "level sqlrowcount sqlerrm sqlcode metadata$filename metadata$file_row_number metadata$action "
-                "metadata$isupdate metadata$row_id metadata$file_last_modified metadata$start_scan_time"
-            ),
-            implicit_recursion=True,
-            dollar_columns=True,
-            definitions_commit=True,
-            declare_sections=True,
-            pivot_string="'{}'",
-            use_sets_database=True,
-            temporaries_in_schema=True,
-        ),
-        _SPARK,
-        Engine(
-            "sqlite",
-            2,
-            "main",
-            pseudo_columns=word_set("rowid oid _rowid_"),
-            implicit_recursion=True,
-            intersect_binds_tighter=False,
-            using_columns_first=False,
-            in_takes_table=True,
-        ),
-        _TRINO,
-        Engine(
-            "tsql",
-            default_schema="dbo",
-            pseudo_columns=word_set("$action $identity system_user session_user user"),
-            implicit_recursion=True,
-            use_sets_database=True,
-            optional_semicolons=True,
-            table_variables=True,
-            inserts_skip_automatic=True,
-            target_may_be_aliased=True,
-            select_into_creates=True,
-            batch_separator="GO",
-            unpivot_values_first=True,
-            method_calls=True,
-        ),
     )
 }
 _OTHER_NAMES = {"mariadb": "mysql", "mssql": "tsql", "postgresql": "postgres", "sqlserver": "tsql"}

@@ -105,7 +105,12 @@ class Ledger:
             if effect is not _VOID:
                 by_table.setdefault(effect.table, []).append(effect)
         writes = [self._write(table, effects) for table, effects in by_table.items()]
-        inputs = self.inputs.union(*[write.inputs - {write.table} for write in writes])
+        inputs = self.inputs.copy()
+        for write in writes:
+            # A table that is changed in place counts only if a value comes from it.
+            for name in write.inputs - inputs:
+                if name not in by_table or any(e.source_table == name and e.target_column for e in write.edges):
+                    inputs.add(name)
         return Trace(
             writes, inputs, self.dropped - by_table.keys(), list(self.problems), self.statements, self.reshaped
         )
@@ -121,7 +126,7 @@ class Ledger:
         write.problems = list(dict.fromkeys(problem for effect in effects for problem in effect.problems))
         defined = self.catalog.defined.get(table)
         if defined and defined.columns and (table in self.created or any(effect.alters for effect in effects)):
-            write.columns = dict(defined.columns)
+            write.columns, write.partition_keys = dict(defined.columns), defined.partition_keys
         dialect = self.catalog.engine.dialect
         write.expressions = partial(expressions_text, values, dialect)
         write.sql = partial(statements_text, [effect.reads.texts for effect in effects], dialect)

@@ -28,7 +28,9 @@ def statements_text(groups: Iterable[Iterable[str]], dialect: str) -> str:
 
 
 def type_text(kind: str | exp.DataType, dialect: str) -> str:
-    return kind if isinstance(kind, str) else redact(_print(kind, dialect), dialect).lower()
+    if isinstance(kind, str):
+        return kind
+    return redact(_print(kind, dialect), dialect).lower()
 
 
 def _print(node: exp.Expr, dialect: str) -> str:

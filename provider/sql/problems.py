@@ -87,6 +87,15 @@ def syntax(dialect: str, column: int | None = None) -> Problem:
     return Problem("syntax", message, "Check the dialect and the statement.")
 
 
+def unreadable_call(dialect: str) -> Problem:
+    message = f"A function call does not parse as {dialect}, so the columns in it are not traced."
+    return Problem("syntax", message, "Check the dialect and the call.")
+
+
+def repeated_column(name: str) -> Problem:
+    return Problem("ambiguous_column", f"The result has several columns called {name}.", "Give each its own alias.")
+
+
 def unclosed() -> Problem:
     message = "A quote, comment or template that opens here is never closed, or a literal is malformed."
     return Problem("syntax", message, "Check the dialect and the statement.")

@@ -69,11 +69,11 @@ UNTRACED = Unlisted(origins=GAP)  # what a problem leaves in place of a table
 
 
 class Relation:
-    __slots__ = ("_index", "_values", "placed", "table", "unlisted")
+    __slots__ = ("_values", "index", "placed", "table", "unlisted")
 
     def __init__(self, values: list[Value], unlisted: tuple[Unlisted, ...] = (), placed: int | None = None) -> None:
         self._values = values
-        self._index: dict[str, list[Value]] | None = None
+        self.index: dict[str, tuple[Value, ...]] = {}  # by lower-case name; filled by the first lookup
         self.table = ""  # its name, if it is a stored table
         self.unlisted = unlisted
         # How many values stand before the first unlisted column, and so at a known position.
@@ -86,13 +86,14 @@ class Relation:
     def names(self) -> list[str]:
         return [value.name for value in self._values]
 
-    def lookup(self, lower_name: str) -> Sequence[Value]:
+    def lookup(self, lower_name: str) -> tuple[Value, ...]:
         """The values of this name, in any letter case."""
-        if self._index is None:
-            self._index = {}
+        index = self.index
+        if not index:
             for value in self._values:
-                self._index.setdefault(value.name.lower(), []).append(value)
-        return self._index.get(lower_name, ())
+                key = value.name.lower()
+                index[key] = (*index[key], value) if key in index else (value,)
+        return index.get(lower_name, ())
 
     def get(self, name: str) -> Value | None:
         """The one value that this name can mean, listed or not."""
@@ -132,6 +133,7 @@ class StoredRelation(Relation):
         self.table = table
         self._columns = columns
         self._names = dict(zip(map(str.lower, columns), columns, strict=True))
+        self.index = dict.fromkeys(self._names, ())
 
     @property
     def values(self) -> list[Value]:
@@ -139,13 +141,15 @@ class StoredRelation(Relation):
             self._values = [self._value(name) for name in self._columns]
         return self._values
 
-    def lookup(self, lower_name: str) -> Sequence[Value]:
-        name = self._names.get(lower_name)
-        if name is None:
-            return ()
-        if len(self._names) < self.placed:  # some names differ only by case
-            return [self._value(name) for name in self._columns if name.lower() == lower_name]
-        return (self._value(name),)
+    def lookup(self, lower_name: str) -> tuple[Value, ...]:
+        found = self.index.get(lower_name)
+        if found == ():
+            if len(self._names) == self.placed:
+                found = (self._value(self._names[lower_name]),)
+            else:  # some names differ only by case
+                found = tuple(self._value(name) for name in self._columns if name.lower() == lower_name)
+            self.index[lower_name] = found
+        return found or ()
 
     def names(self) -> list[str]:
         return list(self._columns)

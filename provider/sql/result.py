@@ -34,6 +34,7 @@ class Write:
     # Printing SQL costs more than tracing it, so these are worked out on request. Both are redacted.
     expressions: Callable[[], dict[str, str]] = dict
     sql: Callable[[], str] = str
+    partition_keys: tuple[str, ...] = ()  # among `columns`
 
 
 @dataclass(slots=True)

@@ -28,49 +28,49 @@ class Session:
         schema: str | None = None,
     ) -> None:
         self.engine = engine_for(dialect)
-        self._catalog = Catalog(self.engine, Schemas() if schemas is None else schemas, database, schema)
+        self.catalog = Catalog(self.engine, Schemas() if schemas is None else schemas, database, schema)
 
     @property
     def schemas(self) -> SchemaLookup:
-        return self._catalog.lookup
+        return self.catalog.lookup
 
     @schemas.setter
     def schemas(self, lookup: SchemaLookup) -> None:
-        self._catalog.lookup = lookup
+        self.catalog.lookup = lookup
 
     @property
     def database(self) -> str | None:
-        return self._catalog.database
+        return self.catalog.database
 
     @database.setter
     def database(self, name: str | None) -> None:
-        self._catalog.database = name and self.engine.table_key(name)
+        self.catalog.database = name and self.engine.table_key(name)
 
     @property
     def schema(self) -> str | None:
-        return next(iter(self._catalog.search_path), None)
+        return next(iter(self.catalog.search_path), None)
 
     @schema.setter
     def schema(self, name: str | None) -> None:
-        self._catalog.search_path = (self.engine.table_key(name),) if name else ()
+        self.catalog.search_path = (self.engine.table_key(name),) if name else ()
 
     def set_search_path(self, schemas: Sequence[str]) -> None:
         """The schemas in which a bare name is looked for, in order."""
-        self._catalog.search_path = self._catalog.first_search_path = tuple(map(self.engine.table_key, schemas))
+        self.catalog.search_path = self.catalog.first_search_path = tuple(map(self.engine.table_key, schemas))
 
     def set_variables(self, values: Mapping[str, str]) -> None:
         """The text of `${name}`, `${hiveconf:name}` or `${hivevar:name}`."""
-        self._catalog.variables |= {f"${name.lower()}": text for name, text in values.items()}
+        self.catalog.variables |= {f"${name.lower()}": text for name, text in values.items()}
 
     def trace(self, sql: str) -> Trace:
         """One statement or a script. Bad SQL gives problems, never an exception."""
-        ledger = Ledger(self._catalog)
+        ledger = Ledger(self.catalog)
         self._run(sql, ledger)
         return ledger.result()
 
     def trace_query(self, sql: str) -> QueryTrace:
         """The result of the last query in `sql`."""
-        ledger = Ledger(self._catalog)
+        ledger = Ledger(self.catalog)
         last = self._run(sql, ledger)
         if last is None:
             return QueryTrace(inputs=ledger.inputs, problems=list(ledger.problems) or [problems.no_query()])
@@ -87,8 +87,8 @@ class Session:
     def _run(self, sql: str, ledger: Ledger) -> tuple[Context, Relation] | None:
         last = None
         with Quiet():
-            for statement in read(sql, self.engine, self._catalog.variables):
-                context = Context(self._catalog, ledger, statement, run)
+            for statement in read(sql, self.engine, self.catalog.variables):
+                context = Context(self.catalog, ledger, statement, run)
                 if (relation := trace_statement(context)) is not None:
                     last = context, relation
         return last

@@ -16,7 +16,7 @@ from ..flow import (
     Origins,
 )
 from ..relations import Relation, Value
-from . import names, query, stars, structures
+from . import functions, names, query, stars, structures
 from .scope import Scope, Source
 
 Rule = Callable[[Any, int, Scope, set[Origin]], None]
@@ -141,8 +141,7 @@ def _in(node: exp.In, kind: int, scope: Scope, found: set[Origin]) -> None:
     if isinstance(field, exp.Column) and scope.context.engine.in_takes_table:
         lower = field.name.lower()
         if field.table or not (scope.listed(lower) or names.is_alias(lower, scope)):
-            table = exp.Table(this=field.this.copy(), db=field.args.get("table") and field.args["table"].copy())
-            arguments["field"] = exp.Select(expressions=[exp.Star()], from_=exp.From(this=table))
+            arguments["field"] = exp.Subquery(this=functions.as_table(field))
     collect(list(arguments.values()), kind, scope, found)
 
 
@@ -165,8 +164,9 @@ def _comprehension(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) 
     _with_bound(bound, [node.this, args.get("condition")], kind, scope, found)
 
 
-def _named_argument(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
-    collect(node.expression, kind, scope, found)
+def _only(name: str) -> Rule:
+    """For a node whose other arguments are keywords that sqlglot takes for columns."""
+    return lambda node, kind, scope, found: collect(node.args[name], kind, scope, found)
 
 
 def _star(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
@@ -193,7 +193,9 @@ _RULES: dict[type, Rule] = {
     exp.In: _in,
     exp.Lambda: _lambda,
     exp.Comprehension: _comprehension,
-    exp.Kwarg: _named_argument,
+    exp.Kwarg: _only("expression"),
+    exp.Collate: _only("this"),
+    exp.Normalize: _only("this"),
     exp.Star: _star,
     exp.Columns: _star,
     exp.Dot: _structure,

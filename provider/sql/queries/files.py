@@ -29,7 +29,9 @@ def path_of_table(node: exp.Expr, context: Context) -> str | None:
         if qualifier:
             return path_name(name) if qualifier in FILE_FORMATS and "/" in name else None
         is_file = "." in name and name.rpartition(".")[2].lower() in FILE_FORMATS
-        return path_name(name) if context.engine.files_as_tables and (is_file or looks_like_path(name)) else None
+        return (
+            path_name(name) if "://" in name or (context.engine.files_as_tables and (is_file or "/" in name)) else None
+        )
     if isinstance(this, exp.Var | exp.Literal) and looks_like_path(this.name):
         return path_name(this.name)
     return None

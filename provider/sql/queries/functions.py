@@ -6,8 +6,8 @@ from .. import problems
 from ..engines import word_set
 from ..flow import NOTHING, TRANSFORMATION, Origins, through
 from ..problems import UntraceableError
-from ..relations import Relation, Unlisted, Value, blend, side_by_side
-from . import expressions, files, nested
+from ..relations import Relation, Unlisted, Value, blend, side_by_side, untraced
+from . import expressions, files, nested, query, stars
 from .scope import Scope, Source
 
 _KEY_AND_VALUE = ("key", "value")
@@ -26,7 +26,7 @@ _FIXED_COLUMNS = {
     "jsonb_array_elements": ("value",),
     "jsonb_array_elements_text": ("value",),
     "string_split": ("value", "ordinal"),
-    "open_j_s_o_n": ("key", "value", "type"),
+    "openjson": ("key", "value", "type"),
     "variant_explode": ("pos", "key", "value"),
     "numbers": ("number",),
     "generator": (),
@@ -36,6 +36,9 @@ _SCALAR = word_set(
     "generate_series exploding_generate_series generate_subscripts range regexp_split_to_table string_to_table "
     "regexp_matches json_object_keys jsonb_object_keys jsonb_path_query sequence"
 )
+_CHANGE_COLUMNS = ("_change_type", "_commit_version", "_commit_timestamp")
+# Their arguments name things in another system.
+_FOREIGN = word_set("remote remotesecure cluster clusterallreplicas merge openquery openrowset external_query dblink")
 _GENERATORS = word_set(
     "explode explode_outer posexplode posexplode_outer inline inline_outer stack json_tuple parse_url_tuple"
 )
@@ -50,6 +53,8 @@ def table_function(node: exp.Expr, scope: Scope) -> Source:
         source = _unnest(call.expressions, name, given, scope)
     elif isinstance(call, exp.Column | exp.Dot) and not isinstance(call.args.get("expression"), exp.Func):
         source = unnested_value(expressions.evaluate(call, scope), name, scope)
+        if source.element and not context.engine.paths_in_from:  # Oracle's TABLE(collection)
+            source.relation = Relation([source.element.named("COLUMN_VALUE"), *source.relation.values])
     elif rows_from := node.args.get("rows_from"):
         source = Source(name, side_by_side(table_function(part, scope).relation for part in rows_from).renamed(given))
     else:
@@ -76,23 +81,30 @@ def unnested_value(collection: Value, name: tuple[str, ...], scope: Scope) -> So
 def is_generator(node: exp.Expr, scope: Scope) -> bool:
     if scope.context.engine.generators:
         return isinstance(node, exp.Func) and function_name(node) in _GENERATORS
-    if type(node) is exp.Explode and scope.context.engine.columns_repeat_expression:  # DuckDB's unnest(struct)
+    if type(node) is exp.Explode and scope.context.engine.select_unnests_structs:
         return bool(node.expressions) or nested.is_struct(expressions.evaluate(node.this, scope), scope.context)
     return False
 
 
 def generated_columns(call: exp.Expr, given: list[str], scope: Scope) -> Relation:
     """The columns of a function in the select list."""
-    if scope.context.engine.generators or given:
+    if stars.is_star(call):
+        return stars.expand(call, scope).renamed(given)
+    if not scope.context.engine.select_unnests_structs:
         return _call(call, (), given, scope).relation
     value = expressions.evaluate(call.this, scope)
     return nested.fields_of(value, scope.context) or Relation([nested.element_of(value, scope.context)])
 
 
+def makes_rows(call: exp.Expr) -> bool:
+    return isinstance(call, exp.Func) and function_name(call) in _FIXED_COLUMNS
+
+
 def function_name(call: exp.Expr) -> str:
     if isinstance(call, exp.Anonymous) or not isinstance(call, exp.Func):
         return call.name.lower()
-    return call.sql_name().lower()
+    name = call.sql_name().lower()
+    return call.key if "_" in name[1:2] or isinstance(call, exp.OpenJSON) else name  # sqlglot spells ML as m_l
 
 
 def arguments_of(call: exp.Expr) -> list[exp.Expr]:
@@ -161,8 +173,14 @@ def _call(call: exp.Expr, name: tuple[str, ...], given: list[str], scope: Scope)
         if given:
             context.require_listed(relation, call)
         return Source(name, relation.renamed(given))
+    if function == "table_changes" and arguments:
+        changed = context.read_table(context.name_parts(exp.Table(this=arguments[0].copy())))
+        return Source(name, side_by_side([changed, Relation([Value(column, NOTHING) for column in _CHANGE_COLUMNS])]))
     if function in _GENERATORS and arguments:
         return Source(name, _generator(function, arguments, given, scope))
+    if function not in _FIXED_COLUMNS and function not in _SCALAR and _takes_tables(call, scope):
+        context.report(problems.opaque_call(function), call)
+        return Source(name, untraced().renamed(given) if given else untraced())
     declared = [context.column_key(column) for column in call.find_all(*_DECLARATIONS) if column.this]
     inputs = [argument for argument in arguments if not isinstance(argument, (*_DECLARATIONS, exp.JSONSchema))]
     origins = expressions.origins_of(call if isinstance(call, exp.Dot) else inputs, TRANSFORMATION, scope)
@@ -178,6 +196,32 @@ def _call(call: exp.Expr, name: tuple[str, ...], given: list[str], scope: Scope)
         return Source(name, Relation([], (Unlisted(origins=origins),)), Value("", origins))
     element = Value("", origins) if len(labels) == 1 else None
     return Source(name, Relation([Value(label, origins) for label in labels]), element)
+
+
+def _takes_tables(call: exp.Expr, scope: Scope) -> bool:
+    """Reads the tables and queries among the arguments. What the function makes of their columns is its secret."""
+    if function_name(call) in _FOREIGN:
+        return True
+    found = isinstance(call, exp.SemanticView)
+    for argument in arguments_of(call):
+        argument = argument.expression if isinstance(argument, exp.Kwarg) else argument
+        if isinstance(argument, exp.TableArgument):
+            argument = argument.this
+        elif isinstance(argument, exp.Table) and not found:  # a model
+            continue
+        if isinstance(argument, exp.TableFromRows) and isinstance(argument.this, exp.Column):
+            argument = as_table(argument.this)
+        if isinstance(argument, exp.Table | exp.Query) and not call.find(*_DECLARATIONS):
+            query.trace_query(argument, scope)
+            found = True
+    return found
+
+
+def as_table(column: exp.Expr) -> exp.Table:
+    """For where sqlglot takes a table's name for a column's."""
+    parts = [column.args.get(part) for part in ("this", "table", "db")]
+    this, db, catalog = [part and part.copy() for part in parts]
+    return exp.Table(this=this, db=db, catalog=catalog)
 
 
 _DECLARATIONS = (exp.JSONColumnDef, exp.OpenJSONColumnDef, exp.ColumnDef)

@@ -7,16 +7,20 @@ from sqlglot import exp
 from .. import problems
 from ..engines import Aliases
 from ..flow import GAP, NOTHING, TRANSFORMATION, through
-from ..reading.templates import describe, has_template, is_template
+from ..reading.templates import UNREADABLE, describe, has_template, is_template
 from ..relations import Relation, Unlisted, Value, closest
 from . import expressions, nested
 from .scope import Scope, Source
 
+_FIRST = Aliases.FIRST
 _SEQUENCE_FIELDS = ("nextval", "currval")
-_KEYWORDS = frozenset({"default", "current_user", "session_user", "localtimestamp", "localtime", "current_role"})
+_KEYWORDS = frozenset(
+    {"default", "current_timestamp", "current_user", "session_user", "localtimestamp", "localtime", "current_role"}
+)
 
 
 def resolve_column(node: exp.Expr, scope: Scope) -> Value:
+    """Most names have one match in the nearest scope, and take a short cut."""
     args = node.args
     this = args["this"]
     key = scope.context.column_key
@@ -24,8 +28,13 @@ def resolve_column(node: exp.Expr, scope: Scope) -> Value:
     if type(this) is not exp.Identifier:
         return expressions.irregular_column(node, scope)
     if table is None:
+        if scope.alias_rule is not _FIRST and len(found := scope.listed(this.args["this"].lower())) == 1:
+            return found[0]
         return resolve_bare(key(this), scope, node)
     if args.get("db") is None:
+        sources = scope.by_name.get(table.name.lower(), ())
+        if len(sources) == 1 and len(found := sources[0].relation.lookup(this.args["this"].lower())) == 1:
+            return found[0]
         return resolve_dotted([key(table), key(this)], scope, node)
     return resolve_dotted(
         [key(args[part]) for part in ("catalog", "db", "table", "this") if args.get(part)], scope, node
@@ -37,7 +46,7 @@ def resolve_bare(name: str, scope: Scope, node: exp.Expr) -> Value:
     level: Scope | None = scope
     while level is not None:
         rule = level.alias_rule
-        if rule is Aliases.FIRST and lower in level.aliases:
+        if lower in level.aliases and rule is _FIRST:
             return _alias(lower, level, scope)
         if found := level.listed(lower):
             return closest(found, name) or scope.context.gap(name, problems.ambiguous_column(name), node)
@@ -183,17 +192,26 @@ def _is_no_column(lower_name: str, scope: Scope) -> bool:
         or context.is_variable(lower_name)
         or lower_name in _KEYWORDS
         or has_template(lower_name)
+        or (lower_name[:1] == "$" and lower_name[1:].isdigit())  # a bind parameter
     )
 
 
 def _last_resort(name: str, scope: Scope, node: exp.Expr) -> Value:
     lower = name.lower()
+    if name == UNREADABLE:
+        return scope.context.gap("", problems.unreadable_call(scope.context.engine.dialect), node)
     if has_template(name) and not is_template(name):
         return scope.context.gap(name, problems.template(describe(name)), node)
     if _is_no_column(lower, scope):
         return Value(name, NOTHING)
     if lower in scope.aliases:
         return _alias(lower, scope, scope)
+    items = scope.select_list
+    if ahead := next((item for item in items if type(item) is exp.Alias and item.alias.lower() == lower), None):
+        scope.select_list = ()
+        value = expressions.evaluate(ahead.this, scope).named(name)
+        scope.select_list = items
+        return value
     return scope.context.gap(name, problems.unknown_column(name, _table_names(scope.sources)), node)
 
 

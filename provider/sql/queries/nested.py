@@ -56,7 +56,7 @@ def is_map(value: Value, context: Context) -> bool:
 
 def is_struct(value: Value, context: Context) -> bool:
     kind = _type_of(value, context)
-    return kind.this is _Type.STRUCT if kind is not None else value.fields is not None
+    return kind.this is _Type.STRUCT if kind is not None else isinstance(value.node, exp.Struct)
 
 
 def may_have_fields(value: Value, context: Context) -> bool:
@@ -71,7 +71,9 @@ def _type_of(value: Value, context: Context) -> exp.DataType | None:
 
 @lru_cache(maxsize=4096)
 def _parse_type(text: str, dialect: str) -> exp.DataType | None:
-    for grammar in (dialect, "hive", "duckdb"):  # a catalog may spell types as another engine does
+    for grammar in (
+        ("hive", dialect) if "<" in text and ":" in text else (dialect, "hive", "duckdb")
+    ):  # a catalog may spell types as another engine does
         try:
             return exp.DataType.build(text, dialect=grammar)
         except Exception:

@@ -12,6 +12,8 @@ _PATTERN_CHARACTERS = frozenset("|*+?")
 
 
 def trace_projections(items: list[exp.Expr], scope: Scope) -> Relation:
+    if items and type(script := items[0].unalias()) is exp.QueryTransform:
+        return _script_columns(script, items, scope)
     parts: list[Relation] = []
     values: list[Value] = []
     for item in items:
@@ -25,7 +27,18 @@ def trace_projections(items: list[exp.Expr], scope: Scope) -> Relation:
     return _all_named(parts[0] if len(parts) == 1 else side_by_side(parts), scope)
 
 
+def _script_columns(script: exp.Expr, items: list[exp.Expr], scope: Scope) -> Relation:
+    """Hive's TRANSFORM. Without parentheses, sqlglot takes the names after the first for further items."""
+    origins = expressions.origins_of(script.expressions, TRANSFORMATION, scope)
+    schema = script.args.get("schema") or items[0].args.get("alias")
+    listed = [*(schema.expressions or [schema] if schema else []), *items[1:]]
+    keys = scope.context.column_keys(listed)
+    return Relation([Value(name, origins, node=script) for name in keys or ("key", "value")])
+
+
 def _single(item: exp.Expr, scope: Scope) -> Value:
+    if type(item) is exp.EQ and item.this.is_string and scope.context.engine.output_clause:  # 'name' = value
+        return expressions.evaluate(item.expression, scope).named(scope.context.column_key(item.this))
     alias = item.args.get("alias") if isinstance(item, exp.Alias | exp.Subquery) else None
     if alias is None:
         value = expressions.evaluate(item, scope)
@@ -74,14 +87,6 @@ def _several(item: exp.Expr, scope: Scope) -> Relation | None:
         return _quoted_pattern(item, scope) if context.engine.quoted_patterns else None
     if cls is exp.Aliases:
         return functions.generated_columns(item.this, context.column_keys(item.expressions), scope)
-    if cls is exp.QueryTransform:
-        origins = expressions.origins_of(item.expressions, TRANSFORMATION, scope)
-        schema = item.args.get("schema")
-        return Relation(
-            [Value(name, origins) for name in context.column_keys(schema.expressions)]
-            if schema
-            else [Value("key", origins), Value("value", origins)]
-        )
     if context.mentions_columns and (pattern := _columns_pattern(item)):
         return _for_each_column(item, pattern, scope)
     if cls is not exp.Alias and functions.is_generator(item, scope):

@@ -1,5 +1,7 @@
 """Any query, by the type of its node, and the CTEs in front of it."""
 
+from graphlib import CycleError, TopologicalSorter
+
 from sqlglot import exp
 
 from .. import problems
@@ -23,7 +25,7 @@ def trace_query(node: exp.Expr, outer: Scope) -> Relation:
         return _ordered(pivots.trace_pivot_statement(node, outer), node, outer)
     if isinstance(node, exp.DML):
         return outer.context.run(node, outer) or Relation([])
-    if isinstance(node, exp.Table | exp.Values | exp.Subquery | exp.Unnest):
+    if isinstance(node, exp.Table | exp.Values | exp.Subquery | exp.Unnest | exp.TableFromRows):
         scope = outer.child()
         sources.add_from(node, scope)
         return scope.star()
@@ -39,7 +41,8 @@ def with_ctes(node: exp.Expr, outer: Scope) -> Scope:
     scope = outer.child()
     scope.alias_rule = Aliases.FIRST
     may_recur = clause.args.get("recursive") or outer.context.engine.implicit_recursion
-    for cte in clause.expressions:
+    sees_later = may_recur and outer.context.engine.forward_ctes
+    for cte in _in_order_of_use(clause.expressions) if sees_later else clause.expressions:
         if cte.args.get("scalar"):  # ClickHouse's WITH expression AS name
             scope.aliases[cte.alias.lower()] = cte.this
         else:
@@ -58,6 +61,18 @@ def renamed(relation: Relation, alias: exp.Expr | None, scope: Scope) -> Relatio
         elif relation.unknown_tables():
             scope.context.require_listed(relation, alias)
     return relation.renamed(scope.context.column_keys(columns))
+
+
+def _in_order_of_use(ctes: list[exp.Expr]) -> list[exp.Expr]:
+    by_name = {cte.alias.lower(): cte for cte in ctes}
+    uses = {
+        name: {table.name.lower() for table in cte.find_all(exp.Table) if not table.db} & by_name.keys() - {name}
+        for name, cte in by_name.items()
+    }
+    try:
+        return [by_name[name] for name in TopologicalSorter(uses).static_order()]
+    except CycleError:
+        return ctes
 
 
 def _define(cte: exp.Expr, scope: Scope, may_recur: bool) -> None:

@@ -30,7 +30,18 @@ class Cte:
 
 
 class Scope:
-    __slots__ = ("alias_rule", "aliases", "by_name", "context", "ctes", "merged", "parent", "sources", "windows")
+    __slots__ = (
+        "alias_rule",
+        "aliases",
+        "by_name",
+        "context",
+        "ctes",
+        "merged",
+        "parent",
+        "select_list",
+        "sources",
+        "windows",
+    )
 
     def __init__(self, context: Context, parent: "Scope | None" = None) -> None:
         self.context = context
@@ -41,6 +52,7 @@ class Scope:
         self.merged: dict[str, Value] = {}  # these hide the sources' own columns: USING, ARRAY JOIN
         self.aliases: dict[str, Value | exp.Expr] = {}  # an expression is one that has not been traced yet
         self.alias_rule = Aliases.LAST
+        self.select_list: Sequence[exp.Expr] = ()  # where its aliases may be used before their turn
         self.windows: dict[str, exp.Expr] = {}
 
     def child(self) -> "Scope":
@@ -77,10 +89,11 @@ class Scope:
         """The known columns that a bare name could mean."""
         if lower_name in self.merged:
             return (self.merged[lower_name],)
-        found: Sequence[Value] = ()
+        found: tuple[Value, ...] = ()
         for source in self.sources:
-            if not source.qualified_only and (values := source.relation.lookup(lower_name)):
-                found = [*found, *values] if found else values
+            index = source.relation.index
+            if (lower_name in index or not index) and not source.qualified_only:
+                found += source.relation.lookup(lower_name)
         return found
 
     def unlisted(self, lower_name: str) -> list[Unlisted]:

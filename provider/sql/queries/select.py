@@ -5,7 +5,7 @@ from sqlglot import exp
 from ..engines import Aliases
 from ..flow import FILTER, GROUP_BY, JOIN, SORT
 from ..relations import Relation
-from . import expressions, names, projections, sources
+from . import expressions, names, nested, projections, sources
 from .scope import Scope, without
 
 
@@ -15,6 +15,8 @@ def trace_select(node: exp.Expr, outer: Scope, source: Scope | None = None) -> R
     scope.alias_rule = engine.lateral_aliases
     if scope.alias_rule is Aliases.FIRST:
         _declare_aliases(node, scope)
+    elif scope.alias_rule is Aliases.AFTER_COLUMNS:
+        scope.select_list = node.expressions
     if source is not None:
         for item in source.sources:
             scope.add(item)
@@ -41,6 +43,8 @@ def trace_select(node: exp.Expr, outer: Scope, source: Scope | None = None) -> R
     if (limit := args.get("limit")) and limit.args.get("expressions"):  # ClickHouse's LIMIT BY
         _trace_keys(limit.expressions, FILTER, relation, scope, outputs_first=True)
     trace_order(node, relation, scope)
+    if args.get("kind") == "VALUE" and len(relation.values) == 1:
+        return nested.fields_of(relation.values[0], scope.context) or relation
     if excluded := args.get("exclude"):
         return without(relation, {column.name.lower() for column in excluded})
     return relation

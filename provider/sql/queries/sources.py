@@ -15,7 +15,8 @@ _NAMES = (exp.Identifier, exp.Parameter, exp.Placeholder, exp.DynamicIdentifier)
 def add_from(node: exp.Expr, scope: Scope) -> None:
     """Adds one item, and the joins that hang on it."""
     scope.add(_source(node, scope))
-    add_joins(node, scope, with_pivots=False)
+    if node.args.get("joins") or node.args.get("laterals"):
+        add_joins(node, scope, with_pivots=False)
 
 
 def add_joins(node: exp.Expr, scope: Scope, *, with_pivots: bool = True) -> None:
@@ -27,7 +28,7 @@ def add_joins(node: exp.Expr, scope: Scope, *, with_pivots: bool = True) -> None
         _add_join(join, scope)
     for view in views:
         scope.add(_source(view, scope))
-    if with_pivots:
+    if with_pivots and args.get("pivots"):
         _pivot_all(node, scope)
     if match := args.get("match"):
         scope.replace_sources(pivots.match_recognize(match, scope))
@@ -49,7 +50,7 @@ def _pivot_all(node: exp.Expr, scope: Scope) -> None:
 
 
 def _source(node: exp.Expr, scope: Scope) -> Source:
-    while isinstance(node, exp.Final):
+    while isinstance(node, exp.Final | exp.Stream):
         node = node.this
     try:
         source = _plain_source(node, scope)
@@ -88,6 +89,8 @@ def _plain_source(node: exp.Expr, scope: Scope) -> Source:
 
 def _table(node: exp.Table, scope: Scope) -> Source:
     this = node.this
+    if isinstance(this, exp.Values):
+        return Source(alias_name(node), query.renamed(values_relation(this, scope), node.args.get("alias"), scope))
     if (path := files.path_of_table(node, scope.context)) is not None:
         relation = files.read_paths([path], scope.context)
         return Source(alias_name(node), query.renamed(relation, node.args.get("alias"), scope))
@@ -116,11 +119,7 @@ def _named_table(node: exp.Expr, scope: Scope) -> Source:
         if len(parts) > 1 and context.engine.paths_in_from and _is_path(parts, scope):
             collection = structures.path_value([context.engine.column_key(part) for part in parts], scope, node)
             return functions.unnested_value(collection, alias_name(node) or name[-1:], scope)
-        relation = (
-            Relation([])
-            if name in (("dual",), ("sys", "dual"))
-            else context.read_table(parts, in_place=id(node) in context.in_place_nodes)
-        )
+        relation = Relation([]) if name in (("dual",), ("sys", "dual")) else context.read_table(parts)
     return Source(alias_name(node) or name, query.renamed(relation, node.args.get("alias"), scope))
 
 
@@ -154,7 +153,8 @@ def _is_row(node: exp.Expr) -> bool:
 def _is_nested_join(node: exp.Expr) -> bool:
     while isinstance(node, exp.Subquery):
         node = node.this
-        if isinstance(node, exp.Table) or (isinstance(node, exp.Subquery) and (node.alias or node.args.get("joins"))):
+        is_item = isinstance(node, exp.Table | exp.TableFromRows | exp.Unnest)
+        if is_item or (isinstance(node, exp.Subquery) and (node.alias or node.args.get("joins"))):
             return True
     return False
 
@@ -178,15 +178,14 @@ def _joined(node: exp.Expr, scope: Scope) -> Source:
 
 def _add_join(join: exp.Expr, scope: Scope) -> None:
     args, node = join.args, join.this
-    kind = join.text("kind").upper()
+    kind, side, method = [(args.get(name) or "").upper() for name in ("kind", "side", "method")]
     if kind == "ARRAY":
         _array_join([node, *join.expressions], scope)
         return
     source = _joined(node, scope) if node.args.get("joins") else _source(node, scope)
-    side = join.text("side").upper()
     if keys := args.get("using"):
         source.using = _merge(scope.context.column_keys(keys), source, side, scope, join)
-    elif join.text("method").upper() == "NATURAL":
+    elif method == "NATURAL":
         source.using = _merge(_shared_names(source.relation, scope, join), source, side, scope, join)
     scope.add(source)
     if source.using:

@@ -9,7 +9,7 @@ from sqlglot import exp
 from .. import problems
 from ..flow import AGGREGATION, TRANSFORMATION
 from ..relations import Relation, Value, untraced
-from . import expressions, names, nested, structures
+from . import expressions, functions, names, nested, structures
 from .scope import Scope, without
 
 
@@ -33,6 +33,8 @@ def expand(node: exp.Expr, scope: Scope) -> Relation:
         return _modified(scope.star(), node, scope)
     if isinstance(node, exp.Column):
         return _modified(_qualified(qualifier_of(node, scope), scope, node), node.this, scope)
+    if isinstance(node, exp.Dot) and functions.makes_rows(call := node.this.unnest()):
+        return functions.generated_columns(call, [], scope)
     if isinstance(node, exp.Dot):
         return _modified(
             nested.spread(structures.row_or_value(node.this, scope), scope.context), node.expression, scope

@@ -72,7 +72,11 @@ def _is_receiver(path: list[str], scope: Scope) -> bool:
     """In `a.f()`, whether a is a column and not the function's schema."""
     if len(path) > 1:
         return names.find_source(path[:1], scope) is not None
-    return scope.context.engine.method_calls and names.is_listed(path[0].lower(), scope)
+    lower, engine = path[0].lower(), scope.context.engine
+    if not engine.method_calls or names.is_listed(lower, scope) or names.is_alias(lower, scope):
+        return engine.method_calls
+    is_schema = engine.executes_routines or lower in (engine.default_schema, "pg_catalog")
+    return not is_schema and bool(scope.unlisted(lower))
 
 
 def row_or_value(node: exp.Expr, scope: Scope) -> Value:
@@ -105,7 +109,10 @@ def _struct_of(members: Sequence[tuple[exp.Expr | None, exp.Expr]], node: exp.Ex
     return _computed(names.whole_row("", side_by_side(parts).after(TRANSFORMATION), scope, node), node)
 
 
-def _struct(node: exp.Expr, scope: Scope) -> Value:
+def _struct(node: exp.Expr, scope: Scope) -> Value | None:
+    keys = [member.this for member in node.expressions if isinstance(member, exp.PropertyEQ)]
+    if any(not isinstance(key, exp.Identifier | exp.Literal) for key in keys):
+        return None  # the data names the fields
     members = [
         (member.this, member.expression)
         if isinstance(member, exp.PropertyEQ)
@@ -133,6 +140,22 @@ def _array_aggregate(node: exp.Expr, scope: Scope) -> Value:
         member = member.this
     value = expressions.evaluate(member, scope).after(AGGREGATION, expressions.origins_of(choosers, AGGREGATION, scope))
     return Value("", value.origins, node=node, fields=value.fields)
+
+
+def _exploded(node: exp.Expr, scope: Scope) -> Value:
+    return _computed(nested.element_of(expressions.evaluate(node.this, scope), scope.context), node)
+
+
+def _zipped(node: exp.Expr, scope: Scope) -> Value:
+    members = [
+        (exp.to_identifier(str(i)) if not isinstance(a, exp.Column) else None, a)
+        for i, a in enumerate(node.expressions)
+    ]
+    return _struct_of(members, node, scope)
+
+
+def _map(node: exp.Expr, scope: Scope) -> Value:
+    return Value("", expressions.origins_of(list(node.args.values()), TRANSFORMATION, scope), _MAP, node)
 
 
 def _same_fields(node: exp.Expr, scope: Scope) -> Value:
@@ -176,6 +199,7 @@ def _is_date_part(node: exp.Expr) -> bool:
     return isinstance(node, exp.Column) and not node.table and node.name.lower().removesuffix("s") in _DATE_PARTS
 
 
+_MAP = exp.DataType(this=exp.DataType.Type.MAP)
 _DATE_PART_FIRST = word_set(
     "date_bucket date_diff date_add date_part date_sub dateadd datediff datediff_big datename datepart datetrunc "
     "timestampadd timestampdiff timestamp_add timestamp_sub timeadd timediff get_format"
@@ -197,6 +221,11 @@ BUILDERS: dict[type, Callable[[Any, Scope], Value | None]] = {
     exp.Struct: _struct,
     exp.Tuple: _struct,
     exp.Array: _array,
+    exp.Explode: _exploded,
+    exp.ArraysZip: _zipped,
+    exp.Map: _map,
+    exp.VarMap: _map,
+    exp.StrToMap: _map,
     exp.ArrayAgg: _array_aggregate,
     exp.AnyValue: _array_aggregate,
     exp.IgnoreNulls: _same_fields,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from .. import problems
@@ -34,14 +35,14 @@ class Splitter:
         self.cursor = cursor
         self.engine = engine
         self.body = body
-        self._kinds = [token.token_type for token in cursor.tokens]
-        self._kinds.append(TokenType.SEMICOLON)
+        self._has_semicolons = ";" in cursor.sql or bool(engine.batch_separator)
         self._leave_all()
 
     def _leave_all(self) -> None:
         self._open: list[bool] = []  # for each open block, whether it may not run
         self._variables = self.body.variables
         self._in_routine = self.body.in_routine
+        self._trigger: exp.Expr | None = None
         self._declaring = False  # between DECLARE and BEGIN
         self._guarded = False  # after a T-SQL IF, which governs one statement or block
 
@@ -49,7 +50,7 @@ class Splitter:
         cursor = self.cursor
         while not cursor.done:
             start, keyword = cursor.index, cursor.peek()
-            if self._kinds[start] is TokenType.SEMICOLON:
+            if cursor.tokens[start].token_type is TokenType.SEMICOLON:
                 if cursor.take().text == BATCH_END:
                     self._leave_all()
                 continue
@@ -58,8 +59,11 @@ class Splitter:
             except NoMatchError:
                 cursor.index, control = start, None
             if control is None:
-                yield self._statement(self._rest_of_statement())
+                tokens = self._rest_of_statement()
+                yield self._statement(tokens)
                 self._guarded = False
+                if keyword == "COPY" and "STDIN" in map(word, tokens):
+                    self._skip_copied_rows()
             else:
                 yield from control
             cursor.index = max(cursor.index, start + 1)
@@ -90,14 +94,19 @@ class Splitter:
 
     def _statement(self, tokens: list[Token]) -> Statement:
         conditional = self._guarded or any(self._open)
-        return Statement(tokens, self.cursor.sql, tokens[0].line, conditional, self._in_routine, self._variables)
+        return Statement(
+            tokens, self.cursor.sql, tokens[0].line, conditional, self._in_routine, self._variables, self._trigger
+        )
 
     def _rest_of_statement(self) -> list[Token]:
         cursor, start = self.cursor, self.cursor.index
         if self.engine.optional_semicolons:
             return until_next_statement(cursor) or [cursor.take()]
-        cursor.index = self._kinds.index(TokenType.SEMICOLON, start)
-        return cursor.tokens[start : cursor.index]
+        tokens, end, semicolon = cursor.tokens, len(cursor.tokens), TokenType.SEMICOLON
+        if self._has_semicolons:
+            end = next((index for index in range(start, end) if tokens[index].token_type is semicolon), end)
+        cursor.index = end
+        return tokens[start:end]
 
     def _begin(self) -> list[Piece] | None:
         cursor = self.cursor
@@ -116,7 +125,7 @@ class Splitter:
         if self.engine.optional_semicolons:
             cursor.accept("TRY", "CATCH")
         else:
-            cursor.index = self._kinds.index(TokenType.SEMICOLON, cursor.index)
+            self._rest_of_statement()
         self._open = self._open[:-1]
         if not self._open and not self.engine.batch_separator:
             self._leave_all()
@@ -158,7 +167,7 @@ class Splitter:
         """Whether DECLARE starts a section, and is not a statement of its own."""
         cursor = self.cursor
         is_cursor = "CURSOR" in (cursor.peek(2), cursor.peek(3), cursor.peek(4))
-        return self.engine.declare_sections and (not is_cursor or TokenType.END in self._kinds[-6:])
+        return self.engine.declare_sections and (not is_cursor or "END" in map(word, cursor.tokens[-5:]))
 
     def _declaration(self) -> list[Piece]:
         self.cursor.accept("DECLARE", "CURSOR")
@@ -177,7 +186,7 @@ class Splitter:
             return [self._quoted(header.quoted, header.parameters, in_routine=True)]
         if header.inline:
             self._variables |= header.parameters
-            self._in_routine, self._declaring = True, header.declares
+            self._in_routine, self._declaring, self._trigger = True, header.declares, header.trigger
         return []
 
     def _anonymous_block(self) -> Body | None:
@@ -196,6 +205,15 @@ class Splitter:
     def _quoted(self, token: Token, parameters: frozenset[str], *, in_routine: bool) -> Body:
         first_line = token.line - self.cursor.text([token]).count("\n")
         return Body(token.text, first_line, self._variables | parameters, in_routine)
+
+    def _skip_copied_rows(self) -> None:
+        """In a dump, they follow COPY and end at `\\.`."""
+        cursor, start = self.cursor, self.cursor.index
+        while not cursor.done:
+            if cursor.accept("\\ ."):
+                return
+            cursor.take()
+        cursor.index = start
 
     def _skip_label(self) -> bool:
         cursor = self.cursor

@@ -47,7 +47,7 @@ class Unload(NamedTuple):
 
 
 class Use(NamedTuple):
-    level: Literal["database", "schema", "either"]
+    level: Literal["database", "schema"]
     name: exp.Expr
 
 
@@ -75,10 +75,32 @@ class Opaque(NamedTuple):
     target: exp.Expr | None = None
 
 
-class Inert(NamedTuple):
+class Prepare(NamedTuple):
+    name: str
+    node: exp.Expr
+
+
+class Execute(NamedTuple):
+    name: str
+
+
+class Inert:
     """It has no bearing on lineage."""
 
 
 Command = (
-    Rename | Swap | MoveRows | ChangeColumns | Load | Unload | Use | SearchPath | Assign | Transaction | Opaque | Inert
+    Rename
+    | Swap
+    | MoveRows
+    | ChangeColumns
+    | Load
+    | Unload
+    | Use
+    | SearchPath
+    | Assign
+    | Transaction
+    | Opaque
+    | Prepare
+    | Execute
+    | Inert
 )

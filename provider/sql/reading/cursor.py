@@ -5,10 +5,12 @@ from collections.abc import Container
 from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
-from .grammar import STRINGS, Grammar, word
+from ..engines import Engine
+from .grammar import STRINGS, Grammar, main_grammar, word
 
 _OPENING = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSING = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
+_ANGLED = frozenset({"ARRAY", "MAP", "STRUCT", "UNIONTYPE"})
 
 
 class NoMatchError(Exception):
@@ -16,14 +18,23 @@ class NoMatchError(Exception):
 
 
 class Cursor:
-    def __init__(self, tokens: list[Token], sql: str, grammar: Grammar) -> None:
+    def __init__(self, tokens: list[Token], sql: str, engine: Engine, grammar: Grammar | None = None) -> None:
         self.tokens = tokens
         self.sql = sql
-        self.grammar = grammar
+        self.engine = engine
+        self.grammar = grammar or main_grammar(engine)
         self.index = 0
 
     def over(self, tokens: list[Token]) -> "Cursor":
-        return Cursor(tokens, self.sql, self.grammar)
+        return Cursor(tokens, self.sql, self.engine, self.grammar)
+
+    def made(self, text: str) -> list[Token]:
+        """New tokens, which count as standing where these begin."""
+        near = self.tokens[0]
+        tokens, complete = self.grammar.tokenize(text)
+        if not complete:
+            raise NoMatchError
+        return [Token(token.token_type, token.text, near.line, near.col, near.start, near.end) for token in tokens]
 
     @property
     def done(self) -> bool:
@@ -87,10 +98,15 @@ class Cursor:
 
     def items(self) -> list["Cursor"]:
         """The rest, split at commas."""
-        items = [self.over(self.until((",",)))]
+        items = [self.until((",",))]
         while self.accept(","):
-            items.append(self.over(self.until((",",))))
-        return [item for item in items if item.tokens]
+            words = [word(token) for token in items[-1]]
+            is_in_type = not _ANGLED.isdisjoint(words) and words.count("<") > "".join(words).count(">")
+            if is_in_type:  # MAP<STRING, INT>
+                items[-1] += [self.tokens[self.index - 1], *self.until((",",))]
+            else:
+                items.append(self.until((",",)))
+        return [self.over(item) for item in items if item]
 
     def string(self) -> str:
         if self.done or self.tokens[self.index].token_type not in STRINGS:
@@ -103,21 +119,26 @@ class Cursor:
         previous = self.take()
         while not self.done and self.peek() not in ("(", ")", ",", ";", "=", ":="):
             token = self.tokens[self.index]
-            if token.start > previous.end + 1 and TokenType.DOT not in (token.token_type, previous.token_type):
+            if token.start != previous.end + 1 and TokenType.DOT not in (token.token_type, previous.token_type):
                 break
             previous = self.take()
+        if word(previous) == "IDENTIFIER":
+            self.optional_group()
         return self.tokens[start : self.index]
 
     def table(self) -> exp.Expr:
-        name = self.name()
-        table = self.grammar.parse_table(
-            [*name, *self.group_tokens()] if word(name[0]) == "IDENTIFIER" else name, self.sql
-        )
+        return self._as_table(self.name(), self.sql)
+
+    def table_named(self, text: str) -> exp.Expr:
+        return self._as_table(self.grammar.tokenize(text)[0], text)
+
+    def _as_table(self, name: list[Token], sql: str) -> exp.Expr:
+        table = self.grammar.parse_table(name, sql)
         if not isinstance(table, exp.Table):
             raise NoMatchError
         return table
 
-    def group_tokens(self) -> list[Token]:
+    def optional_group(self) -> list[Token]:
         """The parentheses that come next and what is inside, if any do."""
         start = self.index
         if self.peek() == "(":

@@ -13,7 +13,7 @@ from .templates import DELIMITERS, join_templates
 
 _local = threading.local()
 
-STRINGS = frozenset(kind for kind in TokenType if kind.name.endswith("STRING"))
+STRINGS = frozenset(kind for kind in TokenType if kind.name.rpartition("_")[2] == "STRING")
 QUOTED = STRINGS | {TokenType.IDENTIFIER}
 
 
@@ -29,6 +29,8 @@ class Grammar:
             tokens, complete = self._tokenizer.tokenize(sql), True
         except TokenError:
             tokens, complete = self._tokenizer.tokens, False
+        if "$" in sql:
+            _recount_lines(tokens, sql)
         if "{" in sql or "%s" in sql or ")s" in sql or "$(" in sql or "&" in sql:
             tokens = join_templates(tokens, sql)
         return tokens, complete
@@ -60,9 +62,19 @@ def identifier(token: Token) -> exp.Identifier:
     return exp.Identifier(this=token.text, quoted=token.token_type in QUOTED)
 
 
+def _recount_lines(tokens: list[Token], sql: str) -> None:
+    """The tokenizer counts lines twice when it has looked ahead for the end of a `$tag$` in vain."""
+    line, position = 1, 0
+    for token in tokens:
+        line += sql.count("\n", position, token.end)
+        token.line, position = line, token.end
+
+
 @cache
 def _tokenizer_class(name: str) -> type[Tokenizer]:
     base = Dialect.get_or_raise(name).tokenizer_class
     # Without COMMANDS, no statement is swallowed whole as one string.
     settings: dict[str, Any] = {"COMMANDS": set(), "RAW_STRINGS": [*base.RAW_STRINGS, *DELIMITERS]}
+    if name == "trino":  # Athena's DDL quotes names as Hive does
+        settings["IDENTIFIERS"] = [*base.IDENTIFIERS, "`"]
     return type(base.__name__, (base,), settings)

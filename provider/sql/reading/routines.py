@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sqlglot import exp
 from sqlglot.tokenizer_core import Token
 
 from ..engines import Engine, word_set
@@ -17,7 +18,7 @@ OBJECTS = ROUTINES | word_set(
     "SESSION SYSTEM PRIVILEGES TABLESPACE MODEL VOLUME CONNECTION PUBLICATION SUBSCRIPTION AGGREGATE OPERATOR CAST "
     "COLLATION GROUP LINK VARIABLE SOURCE LOCATION WRAPPER LANGUAGE ACCOUNT ALERT NAMESPACE DIRECTORY"
 )
-_SQL_LANGUAGES = ("SQL", "PLPGSQL")
+SQL_LANGUAGES = ("SQL", "PLPGSQL")
 _VERBS = word_set("BEGIN DECLARE INSERT UPDATE DELETE MERGE SELECT WITH REPLACE")
 _MODES = ("IN", "OUT", "INOUT", "VARIADIC")
 
@@ -27,6 +28,7 @@ class Header(NamedTuple):
     quoted: Token | None = None  # the body, if it is a string
     inline: bool = False  # the body comes next
     declares: bool = False  # and starts with declarations
+    trigger: exp.Expr | None = None  # the table whose changes it answers
     language: str = ""  # of a procedure that is not in SQL
 
 
@@ -57,8 +59,6 @@ def read_header(cursor: Cursor, engine: Engine) -> Header:
     cursor.skip("IF NOT EXISTS", "BODY")
     cursor.name()
     parameters = _parameters(cursor.over(cursor.group())) if cursor.peek() == "(" else frozenset()
-    if kind == "TRIGGER":
-        parameters |= {"new", "old"}
     start = cursor.index
     rest = cursor.until(())
     words = [word(token) for token in rest]
@@ -66,10 +66,11 @@ def read_header(cursor: Cursor, engine: Engine) -> Header:
     quoted = next((t for t, before in zip(rest[1:], words, strict=False) if before == "AS" and is_quoted(t)), None)
     opener = _inline_opener(cursor, start, kind, engine)
     if opener is not None and (quoted is None or cursor.tokens[cursor.index].start < quoted.start):
-        declares = opener in ("AS", "IS") and engine.batch_separator == "/"
-        return Header(parameters, inline=True, declares=declares)
+        declares = opener in ("AS", "IS") and engine.routines_declare
+        table = cursor.over(rest[words.index("ON") + 1 :]).table() if kind == "TRIGGER" and "ON" in words else None
+        return Header(parameters, inline=True, declares=declares, trigger=table)
     cursor.index = start + len(rest)
-    if language not in _SQL_LANGUAGES:
+    if language not in SQL_LANGUAGES:
         return Header(language=language.title() if kind == "PROCEDURE" and language.isalnum() else "")
     return Header(parameters, quoted if kind != "FUNCTION" or _holds_statements(quoted) else None)
 
@@ -110,7 +111,7 @@ def _inline_opener(cursor: Cursor, start: int, kind: str, engine: Engine) -> str
         elif keyword in ("AS", "IS", "DO") and before not in ("EXECUTE", "EXEC", "NEW", "OLD") and following != "NULL":
             if cursor.done or is_quoted(cursor.tokens[cursor.index]):
                 return None
-            if kind == "FUNCTION" and not engine.batch_separator and following not in _VERBS:
+            if kind == "FUNCTION" and not engine.executes_routines and following not in _VERBS:
                 return None
             if not (engine.optional_semicolons and cursor.peek(-3) == "@"):  # @parameter AS int
                 return keyword

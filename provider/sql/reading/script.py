@@ -59,7 +59,7 @@ def _split(tokens: list[Token], body: Body, engine: Engine, depth: int) -> Itera
     if "{%" in body.sql:
         tokens, losses = first_branches(tokens)
     losses.reverse()
-    cursor = Cursor(mark_batches(tokens, body.sql, engine), body.sql, main_grammar(engine))
+    cursor = Cursor(mark_batches(tokens, body.sql, engine), body.sql, engine)
     for piece in Splitter(cursor, engine, body).pieces():
         if isinstance(piece, Statement):
             while losses and piece.tokens and losses[-1].start <= piece.tokens[-1].end:

@@ -17,6 +17,7 @@ class Statement:
     conditional: bool = False  # in a branch, loop or handler, so it may not run
     in_routine: bool = False  # in a definition, so it does not run now
     variables: frozenset[str] = frozenset()  # those of the blocks around it, in lower case
+    trigger: exp.Expr | None = None  # the table behind NEW and OLD
     node: exp.Expr | Command | None = None  # None if it could not be read
     problems: list[Problem] = field(default_factory=list)
 

@@ -7,6 +7,8 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 # The tokenizer reads these as raw strings, whatever is inside.
 DELIMITERS = [("{{", "}}"), ("${", "}"), ("{%", "%}")]
+HIDDEN = "?"  # what the redactor leaves of a string
+UNREADABLE = "{?}"  # stands for a function call that does not parse
 _OPENERS = tuple(opener for opener, _ in DELIMITERS)
 _TEMPLATE = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\$?\{[^{}]*\}|\$\(\w+\)|%\(\w+\)s|^%s$|^&+\w+", re.DOTALL)
 _PLAIN = re.compile(r"[$%{(&\s-]*[A-Za-z_][\w.:]*[\s})%s-]*")
@@ -14,7 +16,7 @@ _VARIABLE = re.compile(r"\$\{(?:hivevar:|hiveconf:|var:)?([\w.]+)\}")
 
 
 def has_template(name: str) -> bool:
-    return not name.isidentifier() and _TEMPLATE.search(name) is not None
+    return not name.replace(".", "").isidentifier() and _TEMPLATE.search(name) is not None
 
 
 def is_template(name: str) -> bool:
@@ -87,7 +89,7 @@ def _template_end(tokens: list[Token], index: int, sql: str) -> int | None:
         return None
     if token.token_type is TokenType.RAW_STRING:
         return token.end if sql.startswith(_OPENERS, token.start) else None
-    follows_operand = index > 0 and (tokens[index - 1].token_type in _OPERANDS)
+    follows_operand = index > 0 and (tokens[index - 1].token_type in OPERAND_ENDS)
     match = _SHORT.match(sql, token.start)
     if match is None or (first in "%&" and follows_operand and not sql.startswith("%(", token.start)):
         return None
@@ -95,7 +97,7 @@ def _template_end(tokens: list[Token], index: int, sql: str) -> int | None:
 
 
 _SHORT = re.compile(r"\{[A-Za-z_][\w.]*\}|\{\}(?=[\w.])|\$\(\w+\)|%\(\w+\)s|%s\b|&&?[A-Za-z_]\w*")
-_OPERANDS = {TokenType.VAR, TokenType.NUMBER, TokenType.IDENTIFIER, TokenType.R_PAREN, TokenType.R_BRACKET}
+OPERAND_ENDS = {TokenType.VAR, TokenType.NUMBER, TokenType.IDENTIFIER, TokenType.R_PAREN, TokenType.R_BRACKET}
 
 
 def _is_word(token: Token, sql: str) -> bool:

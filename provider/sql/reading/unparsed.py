@@ -7,95 +7,117 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from ..engines import Engine, word_set
 from ..paths import FILE_FORMATS, looks_like_path
+from . import commands
 from .blocks import queries_in
 from .column_changes import read_column_changes
-from .commands import (
-    Assign,
-    ChangeColumns,
-    ColumnChange,
-    Command,
-    Inert,
-    Load,
-    MoveRows,
-    Opaque,
-    Rename,
-    SearchPath,
-    Swap,
-    Transaction,
-    Unload,
-    Use,
-)
-from .cursor import Cursor, NoMatchError
+from .commands import Assign, Command, Inert, Load, MoveRows, Opaque, Rename, Transaction, Unload, Use
+from .cursor import Cursor
 from .grammar import STRINGS, identifier, word
-from .repairs import keyword
 from .routines import object_kind
 from .templates import describe
+from .trees import parse_tree
 
 Read = exp.Expr | Command | None  # None leaves the statement to sqlglot
 
 _INERT = word_set(
     "ADD ANALYZE ASSERT ATTACH BREAK CHECK CHECKPOINT CLEAR CLOSE CLUSTER COMMENT COMPUTE CONTINUE DBCC DEALLOCATE "
-    "DENY DESC DESCRIBE DETACH DFS DISCARD EXIT FETCH FLUSH FSCK GET GOTO GRANT INSTALL INVALIDATE ITERATE KILL LEAVE "
-    "LIST LISTEN LOCK LS MOVE MSCK NOTIFY NULL OPTIMIZE PRAGMA PRINT PURGE PUT QUIT RAISE RAISERROR REASSIGN REFRESH "
-    "REINDEX RELEASE RELOAD REMOVE REORG REPAIR RESIGNAL RESTORE REVOKE RM SHOW SIGNAL SUMMARIZE SYSTEM THROW "
-    "UNCACHE UNDROP UNLISTEN UNLOCK UNSET VACUUM WAITFOR PREPARE"
+    "DENY DESC DESCRIBE DETACH DFS DISCARD EXIT FETCH FLUSH FORCE FSCK GET GOTO GRANT INSTALL INVALIDATE ITERATE KILL "
+    "LEAVE LIST LISTEN LOCK LS MOVE MSCK NOTIFY NULL OPTIMIZE PRAGMA PRINT PURGE PUT QUIT RAISE RAISERROR REASSIGN "
+    "REFRESH REINDEX RELEASE RELOAD REMOVE REORG REPAIR RESIGNAL RESTORE REVOKE RM SHOW SIGNAL SUMMARIZE SYSTEM THROW "
+    "UNCACHE UNDROP UNLISTEN UNLOCK UNSET VACUUM WAITFOR"
 )
+_WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 
 
 def read_command(cursor: Cursor, engine: Engine) -> Read:
     cursor.accept("\\")
     verb = cursor.peek().partition(" ")[0]
-    if reader := _READERS.get(verb):
-        return reader(cursor, engine)
     if verb in _INERT or cursor.peek() == "UPDATE STATISTICS":
         return Inert()
-    if verb in ("SELECT", "WITH", "UPDATE", "DELETE", "MERGE", "FROM", "(", "VALUES", "TABLE"):
-        return None
+    if reader := _READERS.get(verb):
+        return reader(cursor, engine)
     name = cursor.name()
-    if cursor.peek() == ":=" or cursor.accept(": =") or (cursor.peek() == "=" and engine.declare_sections):
+    if cursor.accept(":=", ": =") or (engine.declare_sections and cursor.accept("=")):
         return Assign({}, _queries(cursor))
-    cursor.group_tokens()
-    if engine.batch_separator == "/" and cursor.done:  # PL/SQL calls need no CALL
-        return _routine_call(cursor.text(name))
-    return None
+    cursor.optional_group()
+    return _call_of(cursor.text(name)) if engine.bare_calls and cursor.done else None
 
 
-def _parsed(cursor: Cursor, tokens: list[Token]) -> exp.Expr:
-    node = cursor.grammar.parse(tokens, cursor.sql)
-    if node is None or isinstance(node, exp.Command):
-        raise NoMatchError
-    return node
+def _parsed(cursor: Cursor, *parts: str | list[Token]) -> exp.Expr:
+    """The tree of a statement made of new words and the old one's tokens."""
+    tokens = [token for part in parts for token in (cursor.made(part) if isinstance(part, str) else part)]
+    return parse_tree(cursor.over(tokens))
 
 
 def _queries(cursor: Cursor) -> list[exp.Expr]:
     return [_parsed(cursor, tokens) for tokens in queries_in(cursor)]
 
 
-def _table_named(cursor: Cursor, text: str) -> exp.Expr:
-    return Cursor(cursor.grammar.tokenize(text)[0], text, cursor.grammar).table()
-
-
 # Writes
 
 
-def _replace(cursor: Cursor, engine: Engine) -> Read:
-    first = cursor.take()
-    if cursor.peek() == "TABLE":
-        return None
-    cursor.skip("LOW_PRIORITY", "DELAYED", "INTO")
-    return _parsed(cursor, [keyword("INSERT", first), keyword("INTO", first), *cursor.rest()])
+def _query_or_write(cursor: Cursor, engine: Engine) -> Read:
+    """sqlglot parses these, but for a few clauses."""
+    if engine.output_clause:
+        return _insert_exec(cursor, engine) or _output_into(cursor.over(cursor.tokens))
+    if engine.into_outfile:
+        return _into_outfile(cursor) if cursor.peek() != "INSERT" else _inline_data(cursor)
+    if cursor.accept("SELECT SET_CONFIG (", "SELECT PG_CATALOG . SET_CONFIG (") and cursor.string() == "search_path":
+        cursor.expect(",")
+        return _search_path(cursor.over([cursor.take()]))
+    return None
 
 
-def _insert(cursor: Cursor, engine: Engine) -> Read:
-    if not engine.optional_semicolons:
-        return None
-    head = cursor.until(("EXEC", "EXECUTE"))
-    if cursor.done:
+def _insert_exec(cursor: Cursor, engine: Engine) -> Read:
+    head = cursor.over(cursor.until(("EXEC", "EXECUTE")))
+    if cursor.done or not head.accept("INSERT INTO", "INSERT"):
         return None
     call = _execute(cursor, engine)
-    target = cursor.over(head)
-    target.skip("INSERT", "INTO")
-    return Opaque(call.routine if isinstance(call, Opaque) else "", target.table())
+    return Opaque(call.routine if isinstance(call, Opaque) else "", head.table())
+
+
+def _output_into(cursor: Cursor) -> Read:
+    head = cursor.until(("OUTPUT",)) + cursor.until(("INTO", "FROM", "SELECT", "VALUES"))
+    if not cursor.accept("INTO"):
+        return None
+    into = _parsed(cursor, "INSERT INTO", cursor.name(), cursor.optional_group(), "VALUES (NULL)").this
+    node = _parsed(cursor, head, cursor.rest())
+    node.args["returning"].set("into", into)
+    return node
+
+
+def _into_outfile(cursor: Cursor) -> Read:
+    query = cursor.until(("INTO",))
+    if not cursor.accept("INTO OUTFILE"):
+        return None
+    path = cursor.string()
+    cursor.until(("FROM",))
+    return Unload(_parsed(cursor, query, cursor.rest()), path)
+
+
+def _inline_data(cursor: Cursor) -> Read:
+    cursor.expect("INSERT INTO TABLE", "INSERT INTO")
+    name = cursor.name()
+    cursor.optional_group()
+    return Load(cursor.over(name).table(), []) if cursor.peek() == "FORMAT" else None
+
+
+def _replace(cursor: Cursor, engine: Engine) -> Read:
+    cursor.take()
+    if cursor.peek() == "TABLE":
+        return _parsed(cursor, "CREATE", cursor.rest())
+    cursor.skip("LOW_PRIORITY", "DELAYED", "INTO")
+    return _parsed(cursor, "INSERT INTO", cursor.rest())
+
+
+def _explain(cursor: Cursor, engine: Engine) -> Read:
+    """With ANALYZE, the statement does run."""
+    options = {word(token) for token in cursor.until((*_WRITES, "CREATE", "WITH", "SELECT"))}
+    runs = "ANALYZE" in options and not options & {"FALSE", "OFF"} and not cursor.done
+    return _parsed(cursor, cursor.rest()) if runs else Inert()
+
+
+# Definitions
 
 
 def _rename(cursor: Cursor, engine: Engine) -> Read:
@@ -115,12 +137,11 @@ def _exchange(cursor: Cursor, engine: Engine) -> Read:
     cursor.expect("EXCHANGE TABLES")
     first = cursor.table()
     cursor.expect("AND")
-    return Swap(first, cursor.table())
+    return commands.Swap(first, cursor.table())
 
 
 def _create_or_drop(cursor: Cursor, engine: Engine) -> Read:
-    kind, _ = object_kind(cursor)
-    return Inert() if kind not in ("TABLE", "VIEW", "") else None
+    return None if object_kind(cursor)[0] in ("TABLE", "VIEW", "") else Inert()
 
 
 def _alter(cursor: Cursor, engine: Engine) -> Read:
@@ -135,42 +156,45 @@ def _alter(cursor: Cursor, engine: Engine) -> Read:
     if kind not in ("TABLE", "VIEW"):
         return Inert()
     cursor.skip("IF EXISTS", "ONLY")
-    start = cursor.index
-    table = cursor.table()
-    name = cursor.tokens[start : cursor.index]
+    name = cursor.name()
+    table = cursor.over(name).table()
     if cursor.accept("ON CLUSTER"):
         cursor.take()
-    return _alter_action(cursor, table, name, engine) or _alter_columns(cursor, kind, name)
+    if (action := _table_action(cursor, table, name, engine) or _partition_action(cursor, table, engine)) is not None:
+        return action
+    if kind == "VIEW":
+        cursor.until(("AS",))
+        return Inert() if cursor.done else _parsed(cursor, "CREATE", cursor.tokens[1:])
+    replaces_all = cursor.peek() == "REPLACE"
+    changes = read_column_changes(cursor)
+    return commands.ChangeColumns(table, changes, replaces_all) if changes else Inert()
 
 
-def _alter_action(cursor: Cursor, table: exp.Expr, name: list[Token], engine: Engine) -> Read:
-    first = cursor.tokens[0]
-    if cursor.accept("RENAME TO", "RENAME AS") or (
-        cursor.peek() == "RENAME" and "TO" not in map(word, cursor.tokens) and cursor.take()
-    ):
+def _table_action(cursor: Cursor, table: exp.Expr, name: list[Token], engine: Engine) -> Read:
+    if cursor.accept("RENAME TO", "RENAME AS") or ("TO" not in map(word, cursor.tokens) and cursor.accept("RENAME")):
         return Rename([(table, cursor.table())], engine.rename_keeps_schema)
     if cursor.accept("SET SCHEMA"):
         return _to_schema(table, cursor.take())
     if cursor.accept("SWAP WITH"):
-        return Swap(table, cursor.table())
+        return commands.Swap(table, cursor.table())
     if cursor.accept("APPEND FROM"):
         return MoveRows(cursor.table(), table)
-    if cursor.accept("UPDATE"):
-        return _parsed(cursor, [keyword("UPDATE", first), *name, keyword("SET", first), *_mutation(cursor)])
-    if cursor.accept("DELETE"):
-        return _parsed(cursor, [keyword("DELETE", first), keyword("FROM", first), *name, *_mutation(cursor)])
-    if action := cursor.accept("EXCHANGE", "SWITCH", "MOVE PARTITION", "REPLACE PARTITION", "ATTACH PARTITION"):
-        cursor.until(("WITH", "TO", "FROM"))
-        if not (direction := cursor.accept("WITH TABLE", "TO TABLE", "TO", "FROM")) or cursor.peek() in _STORAGE:
-            return Inert()
-        other = cursor.table()
-        if direction.startswith("TO"):
-            return MoveRows(table, other)
-        return MoveRows(other, table, both_ways=action == "EXCHANGE" and not engine.generators)
-    return None
+    if cursor.peek(1) != "COLUMN" and cursor.accept("UPDATE"):
+        return _parsed(cursor, "UPDATE", name, "SET", _mutation(cursor))
+    return _parsed(cursor, "DELETE FROM", name, _mutation(cursor)) if cursor.accept("DELETE") else None
 
 
-_STORAGE = ("DISK", "VOLUME", "(")
+def _partition_action(cursor: Cursor, table: exp.Expr, engine: Engine) -> Read:
+    action = cursor.accept("EXCHANGE", "SWITCH", "MOVE PARTITION", "REPLACE PARTITION", "ATTACH PARTITION")
+    if not action:
+        return None
+    cursor.until(("WITH", "TO", "FROM", "FOR"))
+    direction = cursor.accept("WITH TABLE", "TO TABLE", "TO", "FROM")
+    if not direction or cursor.peek() in ("DISK", "VOLUME"):
+        return Inert()
+    if direction.startswith("TO"):
+        return MoveRows(table, cursor.table())
+    return MoveRows(cursor.table(), table, both_ways=action == "EXCHANGE" and not engine.partition_columns)
 
 
 def _mutation(cursor: Cursor) -> list[Token]:
@@ -179,15 +203,6 @@ def _mutation(cursor: Cursor) -> list[Token]:
     words = [word(token) for token in tokens]
     partition = next((i for i in range(len(words)) if words[i : i + 2] == ["IN", "PARTITION"]), len(words))
     return tokens[:partition] + cursor.until(("SETTINGS",))
-
-
-def _alter_columns(cursor: Cursor, kind: str, name: list[Token]) -> Read:
-    if kind == "VIEW":
-        cursor.until(("AS",))
-        return Inert() if cursor.done else None
-    replaces_all = cursor.peek() == "REPLACE"
-    changes = read_column_changes(cursor)
-    return ChangeColumns(cursor.over(name).table(), changes, replaces_all) if changes else Inert()
 
 
 def _to_schema(table: exp.Expr, schema: Token) -> Rename:
@@ -205,8 +220,8 @@ def _load(cursor: Cursor, engine: Engine) -> Read:
     if cursor.accept("INTO", "OVERWRITE"):  # BigQuery
         cursor.accept("TEMP TABLE")
         return Load(cursor.table(), _uris(cursor))
-    while not cursor.done and cursor.tokens[cursor.index].token_type not in STRINGS:
-        cursor.take()
+    cursor.until(("INPATH", "INFILE"))
+    cursor.take()
     path = cursor.string()
     cursor.until(("INTO",))
     cursor.expect("INTO TABLE")
@@ -226,30 +241,20 @@ def _bulk_insert(cursor: Cursor, engine: Engine) -> Read:
 
 def _copy(cursor: Cursor, engine: Engine) -> Read:
     cursor.take()
-    into = cursor.accept("INTO")
-    if into and (path := _path(cursor)):
+    if cursor.accept("INTO") and (path := _path(cursor)):
         cursor.expect("FROM")
         return Unload(_parsed(cursor, cursor.group()) if cursor.peek() == "(" else cursor.table(), path)
     if cursor.peek() == "(":
         query = _parsed(cursor, cursor.group())
         cursor.expect("TO")
         return Unload(query, _path(cursor))
-    start = cursor.index
-    table = cursor.table()
-    name, columns = cursor.tokens[start : cursor.index], cursor.group_tokens()
-    first = cursor.tokens[0]
-    if cursor.expect("FROM", "TO") == "TO":
-        listed = columns[1:-1] or [keyword("*", first, TokenType.STAR)]
-        return Unload(
-            _parsed(cursor, [keyword("SELECT", first), *listed, keyword("FROM", first), *name]), _path(cursor)
-        )
+    name, columns = cursor.name(), cursor.optional_group()
+    if cursor.accept("FROM", "TO") == "TO":
+        return Unload(_parsed(cursor, "SELECT", columns[1:-1] or "*", "FROM", name), _path(cursor))
     if cursor.peek() != "(":
-        return Load(table, list(filter(None, [_path(cursor)])))
-    inside = cursor.group()
-    if inside and inside[-1].token_type in STRINGS:  # Databricks names the files with a string
-        inside[-1] = keyword(inside[-1].text, inside[-1], TokenType.IDENTIFIER)
-    insert = _parsed(cursor, [keyword("INSERT", first), keyword("INTO", first), *name, *columns, *inside])
-    insert.set("by_name", engine.generators and not columns)
+        return Load(cursor.over(name).table(), list(filter(None, [_path(cursor)])))
+    insert = _parsed(cursor, "INSERT INTO", name, columns, cursor.group())
+    insert.set("by_name", engine.copies_by_name and not columns)
     return insert
 
 
@@ -257,22 +262,17 @@ def _path(cursor: Cursor) -> str | None:
     if cursor.done:
         return None
     token = cursor.tokens[cursor.index]
-    if token.token_type in STRINGS:
-        return cursor.string()
-    is_file = token.token_type is TokenType.IDENTIFIER and token.text.rpartition(".")[2] in FILE_FORMATS
-    if is_file and cursor.peek(-1) != "INTO":
+    is_file = token.text.rpartition(".")[2] in FILE_FORMATS and cursor.peek(-1) != "INTO"
+    if token.token_type in STRINGS or (token.token_type is TokenType.IDENTIFIER and is_file):
         return cursor.take().text
     return cursor.text(cursor.name()) if looks_like_path(word(token)) else None
 
 
 def _unload(cursor: Cursor, engine: Engine) -> Read:
     cursor.take()
-    inside = cursor.over(cursor.group())
-    if len(inside.tokens) == 1:  # Redshift quotes the query
-        text = "\n" * (cursor.tokens[0].line - 1) + inside.string()
-        inside = Cursor(cursor.grammar.tokenize(text)[0], text, cursor.grammar)
+    query = cursor.over(cursor.group())
     cursor.expect("TO")
-    return Unload(_parsed(inside, inside.tokens), cursor.string())
+    return Unload(_parsed(cursor, query.string() if len(query.tokens) == 1 else query.tokens), cursor.string())
 
 
 def _export(cursor: Cursor, engine: Engine) -> Read:
@@ -292,77 +292,77 @@ def _export(cursor: Cursor, engine: Engine) -> Read:
 
 def _use(cursor: Cursor, engine: Engine) -> Read:
     cursor.take()
-    level = cursor.accept("DATABASE", "CATALOG", "SCHEMA", "NAMESPACE") if len(cursor.tokens) > 2 else ""
-    if len(cursor.tokens) > 2 and cursor.peek() in ("ROLE", "WAREHOUSE", "SECONDARY") and cursor.peek(1) != ".":
+    is_keyword = cursor.peek(1) not in (".", ";") and len(cursor.tokens) > 2
+    if is_keyword and cursor.peek() in ("ROLE", "WAREHOUSE", "SECONDARY"):
         return Inert()
-    if level == "CATALOG" or (level == "DATABASE" and engine.use_sets_database):
+    level = cursor.accept("DATABASE", "CATALOG", "SCHEMA", "NAMESPACE") if is_keyword else ""
+    if level == "CATALOG" or (level in ("DATABASE", "") and engine.use_sets_database):
         return Use("database", cursor.table())
-    return Use("schema" if level else "either", cursor.table())
+    return Use("schema", cursor.table())
 
 
 def _set(cursor: Cursor, engine: Engine) -> Read:
     cursor.take()
     cursor.skip("SESSION", "LOCAL", "VARIABLE", "VAR")
-    if cursor.accept("SEARCH_PATH", "SCHEMA"):
+    if not engine.text_variables and cursor.accept("SEARCH_PATH", "SCHEMA"):
         cursor.accept("TO", "=")
-        if cursor.peek() == "DEFAULT":
-            return SearchPath([])
-        if len(cursor.tokens) == cursor.index + 1 and "," in (text := cursor.tokens[-1].text):
-            return SearchPath([exp.Identifier(this=name.strip(' "')) for name in text.split(",")])
-        return SearchPath([identifier(item.take()) for item in cursor.items()])
-    if cursor.accept("CATALOG"):
-        return Use("database", _table_named(cursor, cursor.take().text))
-    name = cursor.text(cursor.until(("=", ":=", "TO", "DEFAULT"))).lower().removesuffix(":")
+        return _search_path(cursor)
+    if cursor.peek(1) != "=" and cursor.accept("CATALOG"):
+        return Use("database", cursor.table_named(cursor.take().text))
+    name = cursor.text(cursor.until(("=", ":=", "TO"))).lower()
     if cursor.done:
         return Inert()
     cursor.take()
     value = cursor.rest()
-    text = value[0].text if len(value) == 1 and not engine.generators else cursor.text(value)
-    if name in ("@@dataset_id", "@@dataset_project_id"):
-        return Use("database" if "project" in name else "schema", _table_named(cursor, f"`{text}`"))
-    is_constant = engine.generators or (len(value) == 1 and value[0].token_type in STRINGS)
-    key = name.rpartition(":")[2].partition(" ")[0]
-    if not engine.generators and not engine.dollar_columns:
-        return Assign({}, _queries(cursor.over(value)))
-    return Assign({f"${key}": text if is_constant else None}, _queries(cursor.over(value)))
+    constant = value[0].text if len(value) == 1 and value[0].token_type in STRINGS else None
+    if constant and name in ("@@dataset_id", "@@dataset_project_id"):
+        return Use("database" if "project" in name else "schema", cursor.table_named(f"`{constant}`"))
+    text = cursor.text(value) if engine.text_variables else constant
+    is_used_in_names = engine.text_variables or engine.dollar_columns
+    is_query = not engine.text_variables or cursor.peek(-len(value)) == "("
+    values = {f"${name.rpartition(':')[2]}": text} if is_used_in_names else {}
+    return Assign(values, _queries(cursor.over(value)) if is_query else [])
+
+
+def _search_path(cursor: Cursor) -> Read:
+    if cursor.peek() == "DEFAULT":
+        return commands.SearchPath([])
+    if cursor.index + 1 == len(cursor.tokens) and cursor.tokens[-1].token_type in STRINGS:
+        cursor = cursor.over(cursor.made(cursor.string()))
+    return commands.SearchPath([identifier(item.take()) for item in cursor.items()])
 
 
 def _reset(cursor: Cursor, engine: Engine) -> Read:
-    return SearchPath([]) if cursor.peek(1) in ("SEARCH_PATH", "ALL") else Inert()
+    return commands.SearchPath([]) if cursor.peek(1) in ("SEARCH_PATH", "ALL") else Inert()
 
 
 def _declare(cursor: Cursor, engine: Engine) -> Read:
-    first = cursor.take()
+    cursor.take()
     cursor.skip("OR REPLACE", "VARIABLE", "VAR")
     if cursor.peek(1) == "HANDLER":
         return Inert()
     values: dict[str, str | None] = {}
     tables = []
     for item in cursor.over(cursor.until(("SELECT", "WITH"))).items():
-        name = item.name()
-        item.accept("AS")
-        if item.accept("TABLE"):
-            create = [keyword("CREATE", first), keyword("TABLE", first), *name, *item.group_tokens()]
-            tables.append(_parsed(cursor, create))
+        name, last = item.name(), item.tokens[-1]
+        if item.accept("AS TABLE", "TABLE"):
+            tables.append(_parsed(cursor, "CREATE TABLE", name, item.optional_group()))
         elif word(name[0]) != "@":
-            last = item.tokens[-1]
             is_constant = last.token_type in STRINGS and word(item.tokens[-2]) in ("DEFAULT", "=", ":=")
             values[name[0].text.lower()] = last.text if is_constant else None
-    return Assign(values, [] if tables else _queries(cursor.over(cursor.tokens)), tuple(tables))
+    return Assign(values, _queries(cursor.over(cursor.tokens)), tuple(tables))
 
 
 def _queries_only(cursor: Cursor, engine: Engine) -> Read:
-    """RETURN, OPEN ... FOR and their like."""
-    first = cursor.take()
-    if word(first) == "PERFORM":
-        return _parsed(cursor, [keyword("SELECT", first), *cursor.rest()])
+    if word(cursor.take()) == "PERFORM":
+        return _parsed(cursor, "SELECT", cursor.rest())
     return Opaque("") if "EXECUTE" in (cursor.peek(1), cursor.peek(2)) else Assign({}, _queries(cursor))
 
 
 def _transaction(cursor: Cursor, engine: Engine) -> Read:
     verb = word(cursor.take()).partition(" ")[0]
     cursor.skip("TRANSACTION", "TRAN", "WORK", "TO", "SAVEPOINT")
-    name = "" if cursor.done or cursor.peek() in ("AND", "PREPARED") else cursor.take().text.lower()
+    name = "" if cursor.done or cursor.peek() == "AND" else cursor.take().text.lower()
     if verb in ("BEGIN", "START"):
         return Transaction("begin")
     if verb in ("SAVEPOINT", "SAVE"):
@@ -370,15 +370,15 @@ def _transaction(cursor: Cursor, engine: Engine) -> Read:
     return Transaction("commit") if verb in ("COMMIT", "END") else Transaction("rollback", name)
 
 
-def _explain(cursor: Cursor, engine: Engine) -> Read:
-    """With ANALYZE, the statement does run."""
-    options = cursor.until(("INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "WITH", "SELECT"))
-    words = {word(token) for token in options}
-    runs = "ANALYZE" in words and not words & {"FALSE", "OFF"} and not cursor.done
-    return _parsed(cursor, cursor.rest()) if runs else Inert()
-
-
 # Calls
+
+
+def _prepare(cursor: Cursor, engine: Engine) -> Read:
+    cursor.take()
+    name = cursor.take().text.lower()
+    cursor.optional_group()
+    is_plain = cursor.accept("AS", "FROM") and cursor.peek() in (*_WRITES, "SELECT", "WITH", "CREATE")
+    return commands.Prepare(name, _parsed(cursor, cursor.rest())) if is_plain else Inert()
 
 
 def _execute(cursor: Cursor, engine: Engine) -> Read:
@@ -387,18 +387,20 @@ def _execute(cursor: Cursor, engine: Engine) -> Read:
         return Inert()
     if cursor.peek() == "@" and cursor.peek(2) == "=":
         cursor.index += 3
-    names_routine = verb == "CALL" or engine.batch_separator in ("GO", "/")
-    if not names_routine or cursor.peek() in ("(", "@", "IMMEDIATE"):
+    if cursor.peek() in ("(", "@", "IMMEDIATE", ""):
         return Opaque("")
     name = cursor.name()
-    if name[-1].text.lower() == "sp_rename":
+    last = name[-1].text.lower()
+    if verb != "CALL" and not engine.executes_routines:
+        return commands.Execute(last)
+    if last == "sp_rename":
         return _sp_rename(cursor)
-    if any(token.token_type in STRINGS for token in name) or name[-1].text.lower() == "sp_executesql":
+    return Opaque("") if last == "sp_executesql" else _call_of(cursor.text(name))
+
+
+def _call_of(name: str) -> Command:
+    if "'" in name:
         return Opaque("")
-    return _routine_call(cursor.text(name))
-
-
-def _routine_call(name: str) -> Command:
     return Inert() if name.lower().startswith(("dbms_output.", "dbms_stats.", "raise_")) else Opaque(describe(name))
 
 
@@ -409,32 +411,30 @@ def _sp_rename(cursor: Cursor) -> Read:
     old, new, kind = texts[0], texts[1], texts[2].upper() if texts[2:] else "OBJECT"
     if kind == "COLUMN":
         table, _, column = old.rpartition(".")
-        change = ColumnChange(exp.to_identifier(column.strip("[]")), exp.to_identifier(new))
-        return ChangeColumns(_table_named(cursor, table), [change])
-    return Rename([(_table_named(cursor, old), _table_named(cursor, new))], True) if kind == "OBJECT" else Inert()
+        change = commands.ColumnChange(exp.to_identifier(column.strip("[]")), exp.to_identifier(new))
+        return commands.ChangeColumns(cursor.table_named(table), [change])
+    return Rename([(cursor.table_named(old), cursor.table_named(new))], True) if kind == "OBJECT" else Inert()
 
 
 _READERS: dict[str, Callable[[Cursor, Engine], Read]] = {
-    "INSERT": _insert,
+    **dict.fromkeys((*_WRITES, "SELECT", "WITH", "FROM", "(", "VALUES", "TABLE", "TRUNCATE"), _query_or_write),
     "REPLACE": _replace,
+    "EXPLAIN": _explain,
     "RENAME": _rename,
     "EXCHANGE": _exchange,
-    "CREATE": _create_or_drop,
-    "DROP": _create_or_drop,
+    **dict.fromkeys(("CREATE", "DROP"), _create_or_drop),
     "ALTER": _alter,
     "LOAD": _load,
     "BULK": _bulk_insert,
     "COPY": _copy,
     "UNLOAD": _unload,
-    "EXPORT": _export,
-    "IMPORT": _export,
+    **dict.fromkeys(("EXPORT", "IMPORT"), _export),
     "USE": _use,
     "SET": _set,
     "RESET": _reset,
-    "DECLARE": _declare,
-    "LET": _declare,
-    "EXPLAIN": _explain,
+    **dict.fromkeys(("DECLARE", "LET"), _declare),
     **dict.fromkeys(("RETURN", "OPEN", "PERFORM"), _queries_only),
     **dict.fromkeys(("BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "SAVE"), _transaction),
+    "PREPARE": _prepare,
     **dict.fromkeys(("CALL", "EXEC", "EXECUTE"), _execute),
 }

@@ -16,8 +16,10 @@ from .targets import Target, by_position, open_target
 def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr, Value]]:
     """Each assigned column with its new value."""
     for item in items:
-        if not isinstance(item, exp.EQ):
-            item = _as_assignment(item)
+        if isinstance(item.this, exp.Parameter):  # T-SQL's SET @v = x, or SET @v = column = x
+            item = item.expression
+            if not isinstance(item, exp.EQ):
+                continue
         left, right = item.this, item.expression
         if isinstance(left, exp.Tuple | exp.Paren):
             columns = left.expressions or [left.this]
@@ -49,20 +51,18 @@ def returned(
     clause, context = node.args.get("returning"), scope.context
     if not clause:
         return None
-    if not inserts:
-        target.read_in_place(context)
     new = _new_row(target, written, keeps_old=not inserts)
     name = sources.alias_name(table) or (table.name.lower(),)
     inner = Scope(context, scope.parent)
     inner.add(Source(name, new))
     for source in scope.sources:
-        if source.relation is not target.relation or source.name[-1:] != name:
+        if source.name[-1:] != name:
             inner.add(source)
     for word, relation in (("inserted", new), ("new", new), ("deleted", target.relation), ("old", target.relation)):
         if word not in inner.by_name:
             inner.add(Source((word,), relation, qualified_only=True))
     result = trace_projections(clause.expressions, inner)
-    if (into := clause.args.get("into")) and context.engine.table_variables:
+    if (into := clause.args.get("into")) and context.engine.output_clause:
         _output_into(into, result, scope)
     return result
 
@@ -97,13 +97,3 @@ def _row(node: exp.Expr, width: int, scope: Scope) -> list[Value]:
         scope.context.report(problems.column_count("the assignment", width, len(row.values)), node)
         return [Value("", GAP)] * width
     return row.renamed([""] * width).values[:width]
-
-
-def _as_assignment(item: exp.Expr) -> exp.Expr:
-    """sqlglot reads `SET a = b OR c` as `(a = b) OR c`."""
-    first = item
-    while not isinstance(first, exp.EQ):
-        first = first.this
-    left = first.this
-    first.replace(first.expression)
-    return exp.EQ(this=left, expression=item)

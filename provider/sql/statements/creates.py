@@ -1,5 +1,7 @@
 """CREATE TABLE and CREATE VIEW, clones, and SELECT INTO."""
 
+from itertools import count
+
 from sqlglot import exp
 
 from .. import problems
@@ -24,9 +26,10 @@ def create(node: exp.Expr, scope: Scope) -> None:
     options = {type(option): option for option in (node.args.get("properties") or exp.Properties()).expressions}
     definitions = list(node.this.expressions) if isinstance(node.this, exp.Schema) else []
     query = node.args["clone"].this if node.args.get("clone") else node.args.get("expression")
-    if exp.LikeProperty in options:
-        definitions.append(options[exp.LikeProperty])
-    elif isinstance(query, exp.Table) and not node.args.get("clone") and context.engine.as_table_copies_shape:
+    for option in (exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty):
+        if option in options:
+            definitions[:0] = [exp.LikeProperty(this=model.copy()) for model in options[option].find_all(exp.Table)]
+    if isinstance(query, exp.Table) and not node.args.get("clone") and context.engine.as_table_copies_shape:
         definitions, query = [exp.LikeProperty(this=query)], None
     offered = trace_query(query, scope) if query else None
     if exp.ToTableProperty in options and offered:  # ClickHouse's view that only feeds another table
@@ -39,10 +42,10 @@ def create(node: exp.Expr, scope: Scope) -> None:
     relation, partition_keys = _partitioned(relation, options.get(exp.PartitionedByProperty), context)
     if (data := options.get(exp.WithDataProperty)) and data.args.get("no") and node.args["kind"] == "TABLE":
         relation, context.reads = _emptied(relation), Reads()
-    if offered is None and exp.ExternalProperty in options and (location := options.get(exp.LocationProperty)):
-        context.note_read(files.path_name(location.this.name))
     kind: Kind = "view" if node.args["kind"] == "VIEW" else "table"
     kind = "temporary" if exp.TemporaryProperty in options or exp.VolatileProperty in options else kind
+    if offered is None and kind == "temporary":
+        relation = _over_files(relation, node, context)
     name = define(table, kind, relation, context, partition_keys, if_absent=bool(node.args.get("exists")))
     if context.engine.inserts_skip_automatic:
         automatic = [context.column_key(column) for column in definitions if column.find(*_AUTOMATIC)]
@@ -54,26 +57,12 @@ def cache(node: exp.Expr, scope: Scope) -> None:
         define(node.this, "temporary", trace_query(query, scope), scope.context)
 
 
-def alter_view(node: exp.Expr, scope: Scope) -> None:
-    for action in node.args.get("actions") or ():
-        if isinstance(action, exp.Query):
-            relation = trace_query(action, scope)
-            is_temporary = open_target(node.this, scope.context).kind == "temporary"
-            define(node.this, "temporary" if is_temporary else "view", relation, scope.context)
-
-
 def query_or_select_into(node: exp.Expr, scope: Scope) -> Relation | None:
     context, relation = scope.context, trace_query(node, scope)
     into = first_branch(node).args.get("into")
-    if into is None or not isinstance(table := into.this, exp.Table):
+    if into is None or not isinstance(table := into.this, exp.Table) or _is_variable(table, context):
         return relation
-    if into.args.get("file"):
-        write_path(files.path_name(table.name), relation, context)
-    elif _is_variable(table, context):
-        return relation
-    else:
-        is_marked = into.args.get("temporary") and not table.this.args.get("global_")
-        define(table, "temporary" if is_marked else "table", relation, context)
+    define(table, "temporary" if into.args.get("temporary") else "table", relation, context)
     return None
 
 
@@ -91,7 +80,7 @@ def define(
     if (path := files.path_of_table(table, context)) is not None:
         write_path(path, relation, context)
         return path
-    parts = context.name_parts(table)
+    parts, relation = context.name_parts(table), _distinct_names(relation, context)
     if kind == "temporary" or catalog.is_temporary_name(parts):
         name = catalog.temporary_name(parts)
         if not (if_absent and name in catalog.temporary):
@@ -114,6 +103,35 @@ def define(
     return known.name
 
 
+def _distinct_names(relation: Relation, context: Context) -> Relation:
+    """A table cannot have two columns of one name. Most engines refuse the statement, and some number the second."""
+    if len(set(relation.names())) == len(relation.values):
+        return relation
+    columns: dict[str, Value] = {}
+    for value in relation.values:
+        if value.name not in columns:
+            columns[value.name] = value
+        elif pattern := context.engine.repeated_column:
+            numbered = (pattern.format(name=value.name, count=number) for number in count(1))
+            name = next(name for name in numbered if name not in columns)
+            columns[name] = value.named(name)
+        else:
+            context.report(problems.repeated_column(value.name))
+    return Relation(list(columns.values()), relation.unlisted, min(relation.placed, len(columns)))
+
+
+def _over_files(declared: Relation, node: exp.Expr, context: Context) -> Relation:
+    """Spark's temporary view over a path or another system, which has no query."""
+    paths = [option.args["value"].name for option in node.find_all(exp.Property) if option.name.lower() == "path"]
+    if paths:
+        file = files.read_paths([files.path_name(paths[0])], context)
+        return Relation([file.unlisted[0].value(name) for name in declared.names()]) if declared.values else file
+    if node.args["kind"] == "VIEW":
+        context.report(problems.opaque_call("the data source of this view"))
+        return untraced()
+    return declared
+
+
 def _is_variable(table: exp.Expr, context: Context) -> bool:
     """In procedural code, SELECT INTO fills variables."""
     if not context.engine.select_into_creates or not isinstance(table.this, exp.Identifier):
@@ -129,7 +147,8 @@ def _declared(definitions: list[exp.Expr], context: Context) -> Relation:
         elif isinstance(definition, exp.ColumnDef | exp.Identifier | exp.Column):
             kind = definition.args.get("kind") or ""
             parts.append(Relation([Value(context.column_key(definition), NOTHING, kind)]))
-    return side_by_side(parts)
+    declared = side_by_side(parts)
+    return Relation(list({value.name: value for value in declared.values}.values()), declared.unlisted, declared.placed)
 
 
 def _emptied(relation: Relation) -> Relation:

@@ -7,14 +7,15 @@ from sqlglot import exp
 
 from .. import problems
 from ..context import Context
+from ..flow import Reads
 from ..problems import UntraceableError
 from ..queries.query import with_ctes
-from ..queries.scope import Scope
+from ..queries.scope import Cte, Scope, Source
 from ..reading import commands
 from ..reading.parsing import MAX_NESTING
 from ..relations import Relation
 from . import alters, creates, inserts, merges, settings, transactions, transfers, updates
-from .targets import report_tables
+from .targets import open_target, report_tables
 
 _HANDLERS: dict[type, Callable[[Any, Scope], Relation | None]] = {
     exp.Insert: inserts.insert,
@@ -25,7 +26,6 @@ _HANDLERS: dict[type, Callable[[Any, Scope], Relation | None]] = {
     exp.Merge: merges.merge,
     exp.Create: creates.create,
     exp.Cache: creates.cache,
-    exp.Alter: creates.alter_view,
     exp.Drop: alters.drop,
     commands.Rename: alters.rename,
     commands.Swap: alters.swap,
@@ -36,6 +36,8 @@ _HANDLERS: dict[type, Callable[[Any, Scope], Relation | None]] = {
     commands.Use: settings.use,
     commands.SearchPath: settings.search_path,
     commands.Assign: settings.assign,
+    commands.Prepare: settings.prepare,
+    commands.Execute: settings.execute,
     commands.Opaque: settings.opaque,
     commands.Transaction: transactions.transaction,
     commands.Inert: lambda node, scope: None,
@@ -50,7 +52,7 @@ def trace_statement(context: Context) -> Relation | None:
     transactions.before_statement(context, is_definition=isinstance(statement.node, _DEFINITIONS))
     try:
         if statement.node is not None:
-            result = run(statement.node, Scope(context))
+            result = run(statement.node, _outermost_scope(context))
     except UntraceableError as error:
         context.report(error.problem)
     except Exception as error:  # a tree of a shape that was not foreseen must not cost the rest of the script
@@ -61,6 +63,18 @@ def trace_statement(context: Context) -> Relation | None:
         report_tables(context)
     _commit(context)
     return result
+
+
+def _outermost_scope(context: Context) -> Scope:
+    """In a trigger, it holds the rows that changed."""
+    scope = Scope(context)
+    if context.statement.trigger is not None:
+        table = open_target(context.statement.trigger, context)
+        table.read_in_place(context)
+        for name in ("new", "old"):
+            scope.add(Source((name,), table.relation, qualified_only=True))
+        scope.ctes = {name: Cte(table.relation, Reads()) for name in ("inserted", "deleted")}
+    return scope
 
 
 def run(node: Any, scope: Scope) -> Relation | None:
@@ -82,6 +96,7 @@ def _commit(context: Context) -> None:
         effect.problems = found
         if context.changed_in_place:
             origins = effect.reads.rows.union(*[value.origins for value in effect.values])
+            effect.reads.tables -= context.changed_in_place
             effect.reads.tables |= context.changed_in_place.intersection([table for table, _, _ in origins])
         effect.reads.texts[context.statement.text] = None
         if effect.kind == "temporary":
@@ -89,7 +104,4 @@ def _commit(context: Context) -> None:
         else:
             ledger.effects.append(effect)
             ledger.problems |= context.inherited
-    ledger.inputs |= context.tables_read
-    if context.changed_in_place:
-        feeding = {table for effect in context.effects for value in effect.values for table, _, _ in value.origins}
-        ledger.inputs |= context.changed_in_place & feeding
+    ledger.inputs |= context.tables_read - context.changed_in_place

@@ -6,7 +6,7 @@ from .. import problems
 from ..context import Context
 from ..flow import FILTER, JOIN, NOTHING, Reads
 from ..problems import UntraceableError
-from ..queries import expressions, files, functions, sources, trace_query
+from ..queries import expressions, files, functions, sources, stars, trace_query
 from ..queries.query import renamed, with_ctes
 from ..queries.scope import Scope, Source
 from ..queries.select import trace_select
@@ -81,6 +81,10 @@ def _matched(
         return by_name(target, offered, context)
     alias = node.this.args.get("alias")
     listed = node.this.expressions if isinstance(node.this, exp.Schema) else alias and alias.args.get("columns")
+    if listed and stars.is_star(listed[0]):  # ClickHouse's INSERT INTO t (* EXCEPT (a))
+        scope = Scope(context)
+        scope.add(Source((), target.relation))
+        listed = [exp.to_identifier(name, quoted=True) for name in stars.expand(listed[0], scope).names()]
     columns = [target.spelled(name, context, node) for name in context.column_keys(listed)] if listed else None
     if columns is None and (columns := target.columns(context)) and context.engine.short_inserts:
         columns = columns if offered.unlisted else columns[: len(offered.values)]

@@ -16,7 +16,7 @@ def merge(node: exp.Expr, outer: Scope) -> Relation | None:
     context = outer.context
     target = open_target(base_column(node.this, None, node)[0], context)
     old, new, both = outer.child(), outer.child(), outer.child()
-    context.in_place_nodes.add(id(node.this))
+    target.read_in_place(context)
     sources.add_from(node.this, old)
     sources.add_from(node.args["using"], new)
     for source in (*old.sources, *new.sources):

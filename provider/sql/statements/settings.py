@@ -4,7 +4,8 @@ from .. import problems
 from ..problems import UntraceableError
 from ..queries import trace_query
 from ..queries.scope import Scope
-from ..reading.commands import Assign, Opaque, SearchPath, Use
+from ..reading.commands import Assign, Execute, Opaque, Prepare, SearchPath, Use
+from ..reading.templates import HIDDEN
 from .creates import create
 from .targets import open_target
 
@@ -20,7 +21,7 @@ def use(command: Use, scope: Scope) -> None:
         parts = ("${…}",)
     if len(parts) > 1:
         catalog.database, catalog.search_path = parts[-2], parts[-1:]
-    elif command.level == "database" or (command.level == "either" and context.engine.use_sets_database):
+    elif command.level == "database":
         catalog.database, catalog.search_path = parts[0], ()
     else:
         catalog.search_path = parts
@@ -33,11 +34,25 @@ def search_path(command: SearchPath, scope: Scope) -> None:
 
 
 def assign(command: Assign, scope: Scope) -> None:
-    scope.context.catalog.variables |= command.values
+    for name, text in command.values.items():
+        scope.context.catalog.variables[name] = None if text in (HIDDEN, f"'{HIDDEN}'") else text
     for query in command.queries:
         trace_query(query, scope)
     for table in command.tables:
         create(table, scope)
+
+
+def prepare(command: Prepare, scope: Scope) -> None:
+    scope.context.catalog.prepared[command.name] = command.node, scope.context.statement.text
+
+
+def execute(command: Execute, scope: Scope) -> None:
+    context = scope.context
+    if command.name not in context.catalog.prepared:
+        raise UntraceableError(problems.dynamic_sql())
+    node, text = context.catalog.prepared[command.name]
+    context.reads.texts[text] = None
+    context.run(node, scope)
 
 
 def opaque(command: Opaque, scope: Scope) -> None:

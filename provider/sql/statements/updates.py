@@ -17,7 +17,7 @@ def update(node: exp.Expr, outer: Scope) -> Relation | None:
     items = _items(from_.this) if from_ else []
     own = _repeated_in(node.this, items, outer)
     candidates = [own] if own else _items(node.this)
-    scope = _scope([*([] if own else [node.this]), *([from_.this] if from_ else [])], candidates[:1], node, outer)
+    scope = _scope([*([] if own else [node.this]), *([from_.this] if from_ else [])], node, outer)
     targets: dict[int, tuple[Target, list[Value]]] = {}
     for left, value in assignments(node.expressions, scope):
         table, left = base_column(_owner(left, candidates, scope), left, node)
@@ -29,7 +29,10 @@ def update(node: exp.Expr, outer: Scope) -> Relation | None:
             scope.merged[values[-1].name.lower()] = values[-1]
     every_row = not (node.args.get("where") or node.args.get("limit")) and len(scope.sources) == 1
     for target, values in targets.values():
+        target.read_in_place(context)
         target.write(values, context, "columns" if every_row else "nothing")
+    if not targets:
+        return None
     target, values = next(iter(targets.values()))
     return returned(node, candidates[0], target, values, scope)
 
@@ -42,10 +45,11 @@ def delete(node: exp.Expr, outer: Scope) -> Relation | None:
     repeated = [_repeated_in(table, items, outer) for table in named]
     tables = [own or table for own, table in zip(repeated, named, strict=True)]
     absent = [table for own, table in zip(repeated, named, strict=True) if own is None]
-    scope = _scope(absent + clauses, tables, node, outer)
+    scope = _scope(absent + clauses, node, outer)
     targets = [open_target(base_column(table, None, node)[0], context) for table in tables]
     every_row = not (node.args.get("where") or node.args.get("limit")) and len(scope.sources) == 1
     for target in targets:
+        target.read_in_place(context)
         if every_row and target.kind == "temporary" and not node.args.get("returning"):
             context.reads = Reads()
         target.write([], context, "rows" if every_row else "nothing")
@@ -60,10 +64,9 @@ def truncate(node: exp.Expr, scope: Scope) -> None:
         open_target(table, scope.context).write([], scope.context, "nothing" if partly else "rows")
 
 
-def _scope(clauses: list[exp.Expr], targets: list[exp.Expr], node: exp.Expr, outer: Scope) -> Scope:
+def _scope(clauses: list[exp.Expr], node: exp.Expr, outer: Scope) -> Scope:
     """The statement's tables, with the clauses that choose its rows traced."""
     scope = outer.child()
-    scope.context.in_place_nodes.update(map(id, targets))
     for clause in clauses:
         sources.add_from(clause, scope)
     expressions.decide_rows(node.args.get("where"), FILTER, scope)

@@ -1,0 +1,195 @@
+"""Forms that sqlglot rejects, each with one that it accepts and that has the same lineage.
+
+They match tokens, never text, and are tried only on a statement that did not parse.
+`$1` repeats the first capture of the pattern, and `$1.` its last token. The captures are:
+
+    <name>    a dotted name                 <any>     one token
+    <group>   a pair of parentheses         <alias>   one that is no keyword
+    <names>   one without its qualifiers    <string>  a string
+    <path>    the path in one of options    <rest>    all up to the end, or to a closing bracket
+    <to:A|B>  all up to one of those words
+"""
+
+from collections.abc import Callable
+
+from sqlglot.tokenizer_core import Token, TokenType
+
+from .cursor import Cursor, NoMatchError
+from .grammar import word
+from .templates import OPERAND_ENDS
+
+_WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
+_DROPPED = (
+    "OVERRIDING <any> VALUE",
+    "LOW_PRIORITY",
+    "HIGH_PRIORITY",
+    "BULK COLLECT",
+    "BY POSITION",
+    "WITH SCHEMA EVOLUTION",
+    "WITH CHECK OPTION <rest>",
+    "WITH <any> CHECK OPTION",
+    "WITH READ ONLY <rest>",
+    "WITH NO SCHEMA BINDING",
+    "WITH ( NOLOCK )",
+    "( NOLOCK )",
+    "LOG ERRORS <rest>",
+    "DISTRIBUTED BY <group>",
+    "DISTRIBUTED RANDOMLY",
+    "WHERE CURRENT OF <any>",
+    "OPTION <group>",
+    *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
+)
+_RULES = {
+    **dict.fromkeys(_DROPPED, ""),
+    **{f"{verb} TOP <group> PERCENT": verb for verb in _WRITES},
+    **{f"{verb} TOP <group>": verb for verb in _WRITES},
+    **{f"{verb} {option}": verb for verb in ("UPDATE", "DELETE") for option in ("IGNORE", "QUICK")},
+    **{f"{verb} <name> WITH <group>": f"{verb} $1" for verb in ("INTO", "INSERT", "MERGE")},
+    **{f"{verb} <to:USING> USING <string>": "SELECT TRANSFORM ( $1 ) USING $2" for verb in ("MAP", "REDUCE")},
+    "FOR ORDINALITY": "INT",
+    "EXISTS PATH": "PATH",
+    "INSERT DELAYED": "INSERT",
+    "INTO <name> <alias> <names>": "INTO $1 $3",
+    "PARTITION <group> IF NOT EXISTS": "PARTITION $1",
+    "DIRECTORY USING <any> OPTIONS <path>": "DIRECTORY $2",
+    "DIRECTORY <string> USING <to:SELECT|WITH|FROM|VALUES>": "DIRECTORY $1",
+    "UPDATE <group>": "WITH updated AS $1 UPDATE updated",
+    "DELETE FROM <group>": "WITH updated AS $1 DELETE FROM updated",
+    "DELETE FROM <name> FROM": "DELETE $1 FROM",
+    "DELETE FROM <name> OUTPUT": "DELETE $1 OUTPUT",
+    "DELETE <any> . *": "DELETE $1",
+    "DELETE WHERE <to:WHEN|LOG>": "WHEN MATCHED AND $1 THEN DELETE",
+    "REMOVE DUPLICATES": "WHEN NOT MATCHED THEN INSERT ROW",
+    "CLONE AS <name> <rest>": "CLONE $1",
+    "CLONE <name> <rest>": "CLONE $1",
+    "RECURSIVE VIEW <name> <group> AS <rest>": "VIEW $1 AS WITH RECURSIVE $1. $2 AS ( $3 ) SELECT * FROM $1.",
+    "REPLACE <group> EXCEPT <group>": "EXCEPT $2 REPLACE $1",
+    "APPLY ( <any> -> <rest> )": "APPLY ( lambda )",
+    "SELECT INTO <name>": "SELECT",
+    "INTO STRICT <to:FROM>": "",
+    "INTO <name> , <to:FROM|WHERE>": "",
+    "INTO : <to:FROM|WHERE>": "",
+    "RETURNING <to:INTO> INTO <rest>": "",
+}
+
+_BY_FIRST_WORD: dict[str, list[tuple[list[str], str]]] = {}
+for _pattern, _replacement in _RULES.items():
+    _BY_FIRST_WORD.setdefault(_pattern.split()[0], []).append((_pattern.split(), _replacement))
+
+
+def rewritten(cursor: Cursor) -> list[Token]:
+    tokens = _plain_operators(cursor.tokens)
+    for _ in range(2):  # what one rule puts in may be the start of another
+        tokens = _apply_rules(cursor.over(tokens))
+    return tokens
+
+
+def _apply_rules(cursor: Cursor) -> list[Token]:
+    tokens: list[Token] = []
+    while not cursor.done:
+        start = cursor.index
+        for pattern, replacement in _BY_FIRST_WORD.get(cursor.peek().partition(" ")[0], ()):
+            try:
+                tokens += _filled(replacement, _match(pattern, cursor), cursor)
+                break
+            except NoMatchError:
+                cursor.index = start
+        else:
+            tokens.append(cursor.take())
+    return tokens
+
+
+def _match(pattern: list[str], cursor: Cursor) -> list[list[Token]]:
+    captured, words = [], []
+    for element in pattern:
+        if not (element.startswith("<") and element.endswith(">")):
+            words.append(element)
+            continue
+        if words:
+            cursor.expect(" ".join(words))
+            words = []
+        kind, _, stops = element[1:-1].partition(":")
+        captured.append(cursor.until(stops.split("|")) if stops else _CAPTURES[kind](cursor))
+    if words:
+        cursor.expect(" ".join(words))
+    return captured
+
+
+def _filled(replacement: str, captured: list[list[Token]], cursor: Cursor) -> list[Token]:
+    tokens: list[Token] = []
+    for element in replacement.split():
+        if element.startswith("$"):
+            part = captured[int(element[1]) - 1]
+            tokens += part[-1:] if element.endswith(".") else part
+        else:
+            tokens += cursor.made(element)
+    return tokens
+
+
+def _group(cursor: Cursor) -> list[Token]:
+    if cursor.peek() != "(":
+        raise NoMatchError
+    return cursor.optional_group()
+
+
+def _names(cursor: Cursor) -> list[Token]:
+    tokens = _group(cursor)
+    dots = {index for index, token in enumerate(tokens) if token.token_type is TokenType.DOT}
+    return [token for index, token in enumerate(tokens) if index not in dots and index + 1 not in dots]
+
+
+def _alias(cursor: Cursor) -> list[Token]:
+    token = cursor.take()
+    if token.token_type is not TokenType.VAR or word(token) in ("VALUE", "SUBPARTITION"):
+        raise NoMatchError
+    return [token]
+
+
+def _string(cursor: Cursor) -> list[Token]:
+    cursor.string()
+    return [cursor.tokens[cursor.index - 1]]
+
+
+def _path(cursor: Cursor) -> list[Token]:
+    for option in cursor.over(cursor.group()).items():
+        if option.take().text.lower() == "path":
+            return option.tokens[-1:]
+    raise NoMatchError
+
+
+_CAPTURES: dict[str, Callable[[Cursor], list[Token]]] = {
+    "name": Cursor.name,
+    "group": _group,
+    "names": _names,
+    "any": lambda cursor: [cursor.take()],
+    "alias": _alias,
+    "string": _string,
+    "path": _path,
+    "rest": lambda cursor: cursor.until(()),
+}
+
+
+def _plain_operators(tokens: list[Token]) -> list[Token]:
+    """`SET a += b` becomes `SET a = a + b`, a keyword after a dot a name, and a driver's placeholder NULL."""
+    plain: list[Token] = []
+    left = 0
+    for token in tokens:
+        text, before = word(token), word(plain[-1]) if plain else ""
+        if text == "=" and before in ("+", "-", "*", "/", "%", "&", "|", "^"):
+            operator = plain.pop()
+            plain += [token, *plain[left:], operator]
+        elif _ends_placeholder(plain[-2:], token):
+            plain[-1] = Token(TokenType.NULL, "NULL", token.line, token.col, token.start, token.end)
+        elif before == "." and text.isidentifier() and token.token_type is not TokenType.VAR:
+            plain.append(Token(TokenType.VAR, token.text, token.line, token.col, token.start, token.end))
+        else:
+            plain.append(token)
+            left = len(plain) if text in ("SET", ",", "SELECT") else left
+    return plain
+
+
+def _ends_placeholder(earlier: list[Token], token: Token) -> bool:
+    """`:1`, `$1` or `:name`, but not the `:b` of a slice or JSON path `a:b`."""
+    if len(earlier) < 2 or word(earlier[1]) not in (":", "$") or earlier[1].end + 1 != token.start:
+        return False
+    return earlier[0].token_type not in OPERAND_ENDS and token.token_type in (TokenType.NUMBER, TokenType.VAR)

@@ -1,0 +1,100 @@
+--- hive: MAP and REDUCE
+FROM (FROM raw.custs MAP id, name USING 'm' AS a, b CLUSTER BY a) m INSERT OVERWRITE TABLE dw.two REDUCE m.a USING 'r' AS c, d
+--> dw.two: a = custs.id custs.name; b = custs.id custs.name
+
+--- hive: a variable that holds a column, and one that holds a date
+SET col=amt; SET day=20260301;
+CREATE TABLE dw.x_${day} AS SELECT ${col} AS v FROM raw.orders
+--> dw.x_20260301: v = orders.amt
+
+--- spark: a view over files, and a directory
+CREATE TEMPORARY VIEW v USING csv OPTIONS (path 's3://b/in', header 'true');
+INSERT OVERWRITE DIRECTORY USING parquet OPTIONS ('path' 's3://b/out') SELECT x FROM v
+--> s3://b/out: x = s3://b/in.x
+
+--- spark: zipped arrays keep apart
+CREATE TABLE dw.x AS SELECT z.tags AS t, z.lines AS l FROM (SELECT explode(arrays_zip(tags, lines)) z FROM raw.events)
+--> dw.x: t = events.tags; l = events.lines
+
+--- databricks: streams, changes and COPY INTO
+INSERT INTO dw.two SELECT name, _change_type FROM table_changes('raw.custs', 2);
+CREATE OR REFRESH STREAMING TABLE dw.x AS SELECT sku FROM STREAM raw.prods;
+COPY INTO dw.three FROM (SELECT k AS c FROM 's3://b/in') FILEFORMAT = CSV
+--> dw.two: a = custs.name
+--> dw.x: sku = prods.sku
+--> dw.three: c = s3://b/in.k
+
+--- postgres: a recursive view, and a CTE used before it is defined
+CREATE RECURSIVE VIEW dw.x (id, p) AS SELECT id, name FROM raw.emps UNION ALL SELECT e.id, x.p || pay FROM raw.emps e, x;
+CREATE TABLE dw.y AS WITH RECURSIVE b AS (SELECT * FROM a), a AS (SELECT id FROM raw.custs) SELECT * FROM b
+--> dw.x: id = emps.id; p = emps.name emps.pay
+--> dw.y: id = custs.id
+
+--- postgres: a dump
+SELECT pg_catalog.set_config('search_path', 'dw, raw', false);
+CREATE TABLE child (c int) INHERITS (two);
+COPY child (a) FROM stdin;
+some words
+\.
+PREPARE p (int) AS INSERT INTO child SELECT * FROM prods;
+EXECUTE p (1);
+EXPLAIN INSERT INTO two SELECT id, name FROM custs
+--> dw.child: a = prods.sku; b = prods.title; c = prods.cost
+
+--- postgres: a table that was there before is renamed
+ALTER TABLE dw.two RENAME TO pair
+--> dw.pair: a = dw.two.a; b = dw.two.b
+
+--- snowflake: two tables that were there before are swapped
+CREATE TASK t SCHEDULE = '5 minute' AS INSERT INTO dw.three SELECT * FROM raw.prods;
+ALTER TABLE dw.dim SWAP WITH raw.custs
+--> dw.three: a = prods.sku; b = prods.title; c = prods.cost
+--> dw.dim: id = custs.id; name = custs.name; email = custs.email; city = custs.city
+--> raw.custs: id = dw.dim.id; name = dw.dim.name; email = dw.dim.email; city = dw.dim.city
+
+--- bigquery: a project without quotes, a partition decorator and a value table
+CREATE TABLE my-project-12.d.x AS SELECT AS VALUE STRUCT(id AS a, name AS b) FROM `raw.custs$20260301`
+--> my-project-12.d.x: a = custs.id; b = custs.name
+
+--- trino: the fields of a row, renamed
+CREATE TABLE dw.x AS SELECT dev.* AS (a, b) FROM raw.events
+--> dw.x: a = events.dev; b = events.dev
+
+--- athena: Hive's DDL beside Trino's queries
+CREATE EXTERNAL TABLE `dw`.`x` (`k` string) LOCATION 's3://b/x';
+INSERT INTO dw.x SELECT "name" FROM raw.custs;
+UNLOAD (SELECT id FROM raw.custs) TO 's3://b/out' WITH (format = 'JSON')
+--> dw.x: k = custs.name
+--> s3://b/out: id = custs.id
+
+--- clickhouse: all columns but one, and rows in the statement
+INSERT INTO dw.three (* EXCEPT (b)) SELECT id, name FROM raw.custs;
+INSERT INTO dw.two FORMAT CSV 1,a
+--> dw.three: a = custs.id; c = custs.name
+--> dw.two
+
+--- mysql: a trigger, and a file
+CREATE TRIGGER t AFTER INSERT ON raw.custs FOR EACH ROW INSERT INTO dw.two VALUES (NEW.id, NEW.name);
+SELECT sku 'Code' INTO OUTFILE '/o.csv' FIELDS TERMINATED BY ',' FROM raw.prods
+--> dw.two: a = custs.id; b = custs.name
+--> /o.csv: code = prods.sku
+
+--- tsql: a trigger, and the rows that a MERGE hands on
+CREATE TRIGGER t ON raw.prods AFTER INSERT, UPDATE AS INSERT dw.three SELECT * FROM inserted
+GO
+INSERT dw.two SELECT n, c FROM (MERGE dw.dim t USING raw.custs s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET city = s.city OUTPUT s.name, inserted.city) AS changes (n, c);
+BULK INSERT dw.parts FROM '/in.csv' WITH (FIRSTROW = 2)
+--> dw.three: a = prods.sku; b = prods.title; c = prods.cost
+--> dw.dim: city = custs.city
+--> dw.two: a = custs.name; b = custs.city
+--> dw.parts
+--< /in.csv
+
+--- oracle: a collection, and bind parameters
+INSERT INTO dw.two SELECT :1, column_value FROM raw.events, TABLE(tags) WHERE id = :id
+--> dw.two: b = events.tags
+
+--- sqlite: an upsert
+INSERT OR IGNORE INTO dw.two SELECT rowid, name FROM raw.custs WHERE true ON CONFLICT (a) DO UPDATE SET a = excluded.b
+--> dw.two: a = custs.name; b = custs.name

@@ -1,0 +1,76 @@
+--- postgres: a call that does not parse costs only its column
+INSERT INTO dw.two SELECT upper(odd(name OF THE KIND 3)),
+  city FROM raw.custs
+--> dw.two: b = custs.city
+--! syntax@1
+
+--- postgres: an unclosed quote costs only its statement
+INSERT INTO dw.two SELECT id, name FROM raw.custs;
+SELECT "open FROM t;
+INSERT INTO dw.three SELECT * FROM raw.prods
+--> dw.two: a = custs.id; b = custs.name
+--> dw.three: a = prods.sku; b = prods.title; c = prods.cost
+--! syntax@2
+
+--- postgres: two columns of one name
+CREATE TABLE dw.x AS SELECT c.id, e.id FROM raw.custs c, raw.emps e
+--> dw.x: id = custs.id
+--< emps
+--! ambiguous_column
+
+--- postgres: the branches of a union differ in width
+CREATE TABLE dw.x AS SELECT id FROM raw.custs UNION SELECT id, name FROM raw.emps
+--> dw.x: id = custs.id
+--< emps
+--! column_count
+
+--- postgres: a name in a subquery may be the inner table's or the outer's
+INSERT INTO dw.two SELECT (SELECT max(name) FROM ext.u), (SELECT max(other) FROM ext.u) FROM raw.custs
+--> dw.two: b = ext.u.other
+--< custs
+--! ambiguous_column
+
+--- snowflake: a name may be an alias or a column of an unknown table
+CREATE TABLE dw.x AS SELECT trim(a) AS a, upper(a) AS b, b AS c FROM ext.u
+--> dw.x: a = ext.u.a; b = ext.u.a
+--! ambiguous_column
+
+--- snowflake: the data names the columns of a pivot
+CREATE TABLE dw.x AS SELECT * FROM raw.items PIVOT (sum(qty) FOR sku IN (ANY))
+--> dw.x: oid = items.oid; price = items.price
+--! dynamic_columns
+
+--- hive: a template in a source's name
+INSERT INTO dw.two SELECT t.a, name FROM ${db}.t_${day} t JOIN raw.custs ON true
+--> dw.two: b = custs.name
+--! template
+
+--- hive: a template in USE
+USE ${db};
+INSERT INTO dw.two SELECT a, b FROM t
+--> dw.two
+--! template@2
+
+--- postgres: template logic with a second branch
+INSERT INTO dw.two SELECT id,
+{% if full %} name {% else %} city {% endif %} FROM raw.custs
+--> dw.two: a = custs.id; b = custs.name
+--! template@2
+
+--- tsql: dynamic SQL, a call, and a temporary table filled elsewhere
+EXEC (@sql)
+INSERT dw.two EXEC dbo.p
+INSERT dw.three SELECT a, b, c FROM #elsewhere
+--> dw.two
+--> dw.three
+--! dynamic_sql@1 opaque_call@2 missing_schema@3
+
+--- bigquery: a function of a table
+INSERT dw.two SELECT id, score FROM ML.PREDICT(MODEL m.m, TABLE raw.custs)
+--> dw.two
+--< custs
+--! opaque_call
+
+--- snowflake: a procedure in another language
+CREATE PROCEDURE p() RETURNS STRING LANGUAGE JAVASCRIPT AS $$ return 1; $$
+--! unsupported
