@@ -1,19 +1,18 @@
 """Datasets as an answer shows them. An answer may hold thousands, so their fields are decoded only on request."""
 
 from collections.abc import Collection
-from functools import cached_property
 
 import msgspec
 from sqlalchemy import Connection, select
 
 from ..model import WAREHOUSE_KINDS, DatasetId, DatasetKind, Field
-from .driver import among, fetch
+from .driver import fetch_by_id
 from .tables import datasets
 
 _decode_fields = msgspec.json.Decoder(tuple[Field, ...]).decode
 
 
-class Asset(msgspec.Struct, dict=True, eq=False):
+class Asset(msgspec.Struct, gc=False, eq=False):
     id: DatasetId
     kind: DatasetKind = DatasetKind.TABLE
     title: str = ""
@@ -24,15 +23,18 @@ class Asset(msgspec.Struct, dict=True, eq=False):
     tags: tuple[str, ...] = ()
     encoded_fields: msgspec.Raw = msgspec.field(default=msgspec.Raw(b"[]"), name="fields")
     described: bool = True  # false if derivations name it but no source lists it
+    _fields: dict[str, Field] | None = None
 
     @property
     def label(self) -> str:
         """People know a table by its name, and a BI object by its title."""
         return self.id.name if self.kind in WAREHOUSE_KINDS else self.title or self.id.name
 
-    @cached_property
+    @property
     def fields(self) -> dict[str, Field]:
-        return {field.name: field for field in _decode_fields(self.encoded_fields)}
+        if self._fields is None:
+            self._fields = {field.name: field for field in _decode_fields(self.encoded_fields)}
+        return self._fields
 
     def field(self, name: str) -> Field:
         return self.fields.get(name) or Field(name)
@@ -45,13 +47,16 @@ _decode = msgspec.json.Decoder(Asset).decode
 
 
 def load_assets(connection: Connection, row_ids: Collection[int]) -> dict[int, Asset]:
-    condition, ids = among(connection, "id", row_ids)
-    query = f"SELECT id, namespace, name, body, retired_at FROM {datasets.name} WHERE {condition}"
-    assets = {}
-    for row_id, namespace, name, body, retired_at in fetch(connection, query, [ids]):
-        assets[row_id] = asset = _decode(body) if body else Asset(DatasetId(namespace, name))
-        if not body or retired_at:
-            asset.described = False
+    assets, unlisted = {}, []
+    for row_id, body, retired_at in fetch_by_id(connection, "id, body, retired_at", datasets.c.id, row_ids):
+        if body:
+            assets[row_id] = asset = _decode(body)
+            asset.described = retired_at is None
+        else:
+            unlisted.append(row_id)
+    if unlisted:
+        for row_id, *dataset in fetch_by_id(connection, "id, namespace, name", datasets.c.id, unlisted):
+            assets[row_id] = Asset(DatasetId(*dataset), described=False)
     return assets
 
 

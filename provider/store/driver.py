@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection
+import msgspec
+from sqlalchemy import Column, Connection
 
 
 def fetch(connection: Connection, query: str, parameters: Sequence[object]) -> list[Any]:
@@ -14,9 +15,11 @@ def fetch(connection: Connection, query: str, parameters: Sequence[object]) -> l
     return list(driver.execute(query.replace("?", "%s"), parameters, binary=True).fetchall())
 
 
-def among(connection: Connection, column: str, ids: Collection[int]) -> tuple[str, str]:
-    """A condition and its one parameter, so that the query is the same for any number of ids."""
-    listed = ",".join(map(str, ids))
+def fetch_by_id(connection: Connection, columns: str, key: Column[int], ids: Collection[int]) -> list[Any]:
+    """The ids go as one parameter, so that the query is the same for any number of them."""
+    table, listed = key.table.name, msgspec.json.encode(sorted(ids)).decode()
     if connection.dialect.name == "sqlite":
-        return f"{column} IN (SELECT value FROM json_each(?))", f"[{listed}]"
-    return f"{column} = ANY(CAST(? AS bigint[]))", f"{{{listed}}}"
+        query = f"SELECT {columns} FROM (SELECT value FROM json_each(?)) CROSS JOIN {table} ON {key.name} = value"
+        return fetch(connection, query, [listed])
+    query = f"SELECT {columns} FROM {table} WHERE {key.name} = ANY(CAST(? AS bigint[]))"
+    return fetch(connection, query, [f"{{{listed[1:-1]}}}"])

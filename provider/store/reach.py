@@ -6,7 +6,7 @@ from functools import cache
 from sqlalchemy import Connection, select
 
 from ..model import ROW_KINDS, DatasetId, DatasetKind, Derivation, EdgeKind
-from .driver import among, fetch
+from .driver import fetch, fetch_by_id
 from .interning import WHOLE
 from .rows import decode_derivation, select_in
 from .tables import datasets, derivations, edges, names, nodes, origins
@@ -33,9 +33,8 @@ def reachable_links(
 def dependent_dashboards(connection: Connection, dataset: DatasetId, field: str) -> list[int]:
     """Their row ids."""
     reached = {link[4] for link in reachable_links(connection, dataset, field, False, None, False)}
-    condition, ids = among(connection, "dataset_id", reached)
-    query = f"SELECT dataset_id, kind FROM {names.name} WHERE {condition}"
-    return sorted(row_id for row_id, kind in fetch(connection, query, [ids]) if kind == DatasetKind.DASHBOARD)
+    kinds = fetch_by_id(connection, "dataset_id, kind", names.c.dataset_id, reached)
+    return sorted(row_id for row_id, kind in kinds if kind == DatasetKind.DASHBOARD)
 
 
 def derivations_by_id(connection: Connection, ids: Collection[int]) -> Iterator[tuple[int, str, Derivation]]:
