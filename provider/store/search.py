@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, literal_column, or_, select
 
 from ..model import WAREHOUSE_KINDS, DatasetKind
 from .interning import WHOLE
@@ -11,12 +11,18 @@ from .names import leaf_key, title_key
 from .rows import select_in
 from .tables import datasets, edges, names, nodes
 
-_HAS_EDGES = or_(exists().where(edges.c.source_node == nodes.c.id), exists().where(edges.c.target_node == nodes.c.id))
-_IN_WAREHOUSE = names.c.kind.in_(sorted(kind.value for kind in WAREHOUSE_KINDS))
+
+def _any_row(query: Select[Any]) -> ColumnElement[bool]:
+    """Like EXISTS, which under an OR PostgreSQL may answer by hashing the whole table."""
+    return query.limit(literal_column("1")).scalar_subquery().is_not(None)
+
+
+_HAS_EDGES = or_(*(_any_row(select(end).where(end == nodes.c.id)) for end in (edges.c.source_node, edges.c.target_node)))
 _IS_LIVE = or_(
     and_(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None)),
-    exists().where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES),
+    _any_row(select(nodes.c.id).where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES)),
 )
+_IN_WAREHOUSE = names.c.kind.in_(sorted(kind.value for kind in WAREHOUSE_KINDS))
 _LIVE = select(names.c.dataset_id).join(datasets, datasets.c.id == names.c.dataset_id).where(_IS_LIVE)
 
 

@@ -18,14 +18,32 @@ const EFFECTS = {
 export function overview(lineage, onSelect) {
   const { start, field, own, upstream, owners } = lineage;
   const line = (step, name, note) =>
-    h("button.entry", { onclick: () => onSelect(step) }, icon(step.dataset.kind), h("span.titles", h("span.name", name), h("span.place", note)), effectChip(step.effect));
+    h(
+      "button.entry",
+      { onclick: () => onSelect(step) },
+      icon(step.dataset.kind),
+      h("span.titles", h("span.name", name), h("span.place", note)),
+      effectChip(step.effect),
+    );
   const origins = lineage.reached.filter((step) => step.effect === "value" && !step.onward.length);
-  const dashboards = lineage.datasets.filter((dataset) => dataset.kind === "dashboard").map(leadingStep).filter((step) => step?.depth);
-  const column = (known) => h("a.entry", { href: hrefOf(routeTo(start, known.field, lineage.direction)) }, h("span.name", known.label), tags(known.tags), h("span.note", known.type));
+  const dashboards = lineage.datasets
+    .filter((dataset) => dataset.kind === "dashboard")
+    .map(leadingStep)
+    .filter((step) => step?.depth);
+  const column = (known) =>
+    h(
+      "a.entry",
+      { href: hrefOf(routeTo(start, known.field, lineage.direction)) },
+      h("span.name", known.label),
+      tags(known.tags),
+      h("span.note", known.type),
+    );
   return [
     upstream
       ? listing("Where the value begins", origins, (step) => line(step, step.label, step.dataset.label))
-      : listing("Dashboards", dashboards.sort(valuesFirst), (step) => line(step, step.dataset.label, step.dataset.owners.join(", ") || "no owner")),
+      : listing("Dashboards", dashboards.sort(valuesFirst), (step) =>
+          line(step, step.dataset.label, step.dataset.owners.join(", ") || "no owner"),
+        ),
     listing("Owners", owners, (owner) => h(".entry", icon("owner"), h("span.name", owner))),
     !field && listing("Pick a column", start.fields, column),
     section("About", h("p", own?.description || start.description), facts(start, own)),
@@ -68,14 +86,28 @@ function facts(dataset, field) {
     Link: dataset.url && outsideLink(dataset.url),
     Note: !dataset.described && "No source lists this dataset. It is known from what reads or writes it.",
   };
-  return h("dl", Object.entries(rows).map(([name, value]) => value && [h("dt", name), h("dd", value)]));
+  return h(
+    "dl",
+    Object.entries(rows).map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
 }
 
 /** Airflow's frame may not open other sites, so there the address is for copying. */
 function outsideLink(url) {
   if (!/^https?:\/\//i.test(url)) return url;
-  if (host) return h("button.named.link", { title: "Copy this link", onclick: () => copy(url) }, url, icon("link"));
-  return h("a.named", { href: url, target: "_blank", rel: "noopener noreferrer" }, url, icon("open"));
+  if (host)
+    return h(
+      "button.named.link",
+      { title: "Copy this link", onclick: () => copy(url) },
+      h("span.name", url),
+      icon("link"),
+    );
+  return h(
+    "a.named",
+    { href: url, target: "_blank", rel: "noopener noreferrer", title: url },
+    h("span.name", url),
+    icon("open"),
+  );
 }
 
 /** In the order that the data flows, whichever way the walk went. */
@@ -84,7 +116,16 @@ function hops(lineage, last, onSelect) {
   const derivations = get("derivations", { id: path.map((step) => step.derivation) });
   const items = path.flatMap((step, at) => [
     at && hop(step, lineage.upstream ? step.via : step, derivations),
-    h("li.stop", h("button.named", { onclick: () => onSelect(step) }, icon(step.dataset.kind), fullLabel(step.dataset, step.label), statusMark(step.status))),
+    h(
+      "li.stop",
+      h(
+        "button.named",
+        { onclick: () => onSelect(step) },
+        icon(step.dataset.kind),
+        fullLabel(step.dataset, step.label),
+        statusMark(step.status),
+      ),
+    ),
   ]);
   return h("ol.hops", lineage.upstream ? items.reverse() : items);
 }
@@ -102,7 +143,7 @@ function behind({ source, origin, job, expressions, sql, problems }, output) {
   const expression = Object.hasOwn(expressions, output.field) && expressions[output.field];
   return [
     expression && h("pre", expression),
-    h("details", h("summary", `${source} · ${origin}`), h("p.faint", `Job ${job}`), sql && h("pre", sql)),
+    h("details", h("summary.name", `${source} · ${origin}`), h("p.faint", `Job ${job}`), sql && h("pre", sql)),
     ...problems.slice(0, 3).map(({ message }) => h("p.problem", icon("alert"), message)),
   ].filter(Boolean);
 }

@@ -19,7 +19,13 @@ export class Graph {
     this.lineage = lineage;
     this.onSelect = onSelect;
     this.viewport = new Viewport(h(".drawing"));
-    this.element = h(".graph", { role: "group", "aria-label": "Lineage graph" }, this.viewport.element, legend(), this.#tools());
+    this.element = h(
+      ".graph",
+      { role: "group", "aria-label": "Lineage graph" },
+      this.viewport.element,
+      legend(),
+      this.#tools(),
+    );
     const firstShown = new ResizeObserver(() => {
       firstShown.disconnect();
       this.#draw();
@@ -51,7 +57,14 @@ export class Graph {
       const title = svg("title", spaced(link.kind ?? "reads its rows"));
       return [link, svg(`path.wire.${link.effect}.${isImplied ? "implied" : ""}`, { d: path }, title)];
     });
-    fill(this.viewport.drawing, svg("svg.wires", this.#wires.map(([, wire]) => wire)), [...this.#cards.values()]);
+    fill(
+      this.viewport.drawing,
+      svg(
+        "svg.wires",
+        this.#wires.map(([, wire]) => wire),
+      ),
+      [...this.#cards.values()],
+    );
     this.viewport.resize(layout);
     this.#highlight(this.#selected);
   }
@@ -66,22 +79,26 @@ export class Graph {
     (card.querySelector(".expand") ?? card.querySelector(".head")).focus({ preventScroll: true });
   }
 
-  #card({ dataset, whole, rows, folded, left, top }) {
+  #card({ dataset, whole, rows, folded, left, top, width }) {
     const [name, place] = nameAndPlace(dataset);
     const isStart = dataset === this.lineage.datasets[0];
+    const inRows = whole?.depth && !this.lineage.upstream;
     const unfold = () => {
       this.#unfolded.add(dataset);
       this.#redrawAround(dataset);
     };
     const head = [
       icon(dataset.kind),
-      h("span.titles", h("span.name", name), h("span.place", place)),
+      h(
+        "span.titles",
+        h("span.name", name),
+        h("span.under", h("span.place", place), inRows && h("span.chip.rows", "rows")),
+      ),
       statusMark(dataset.status),
-      whole?.depth && !this.lineage.upstream && h("span.chip.rows", "rows"),
     ];
     return h(
       `.card.${isStart ? "start" : ""}`,
-      { style: { left: `${left}px`, top: `${top}px` } },
+      { style: { left: `${left}px`, top: `${top}px`, width: `${width}px` } },
       this.#button("head", whole ?? rows[0] ?? leadingStep(dataset), dataset.label, head),
       rows.map((step) => this.#button(`row.${step.effect}`, step, step.label, rowContent(step))),
       folded && h("button.row.folded", { onclick: unfold }, counted(folded, "more field")),
@@ -109,7 +126,10 @@ export class Graph {
     const hidden = this.lineage.hiddenCount(dataset);
     const title = `Show more: ${counted(hidden, "dataset")} next to ${dataset.label}`;
     const onclick = () => this.#expand(dataset);
-    return hidden && h(`button.expand.${this.lineage.direction}`, { title, "aria-label": title, onclick }, `+${number(hidden)}`);
+    return (
+      hidden &&
+      h(`button.expand.${this.lineage.direction}`, { title, "aria-label": title, onclick }, `+${number(hidden)}`)
+    );
   }
 
   #expand(dataset) {
@@ -171,11 +191,18 @@ export class Graph {
 }
 
 function rowContent(step) {
-  const tagged = step.tags.length && h("span.chip.tag", { title: step.tags.join(", ") }, step.tags[0], step.tags.length > 1 && "…");
-  return [h("span.name", step.label), tagged, statusMark(step.status)];
+  const tagged =
+    step.tags.length && h("span.chip.tag", { title: step.tags.join(", ") }, step.tags[0], step.tags.length > 1 && "…");
+  // A dashboard's field may be called "Tile: Field", and here the wire already names the tile.
+  const label = step.dataset.kind === "dashboard" ? step.label.split(": ").at(-1) : step.label;
+  return [h("span.name", label), tagged, statusMark(step.status)];
 }
 
 function legend() {
   const sample = (effect) => svg("svg", { width: 26, height: 8 }, svg(`path.wire.${effect}`, { d: "M1,4 H25" }));
-  return h(".legend", h("span", sample("value"), "Its value flows here"), h("span", sample("rows"), "It decides which rows appear"));
+  return h(
+    ".legend",
+    h("span", sample("value"), "Its value flows here"),
+    h("span", sample("rows"), "It decides which rows appear"),
+  );
 }

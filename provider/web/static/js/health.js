@@ -24,7 +24,11 @@ export async function healthView(_, signal) {
     part("Sources", ask("sources"), sources),
     part("Coverage", covered, coverage),
     part("Recent schema changes", ask("changes"), changes),
-    h(".columns", part("Problems by cause", ask("problems"), problems), part("Delivery", ask("deliveries"), deliveries)),
+    h(
+      ".columns",
+      part("Problems by cause", ask("problems"), problems),
+      part("Delivery", ask("deliveries"), deliveries),
+    ),
     part("Columns that nothing reads", covered, unread),
   );
 }
@@ -46,9 +50,20 @@ const bar = (part, whole) => h("span.bar", h("span", { style: { width: percent(p
 function sources(all) {
   const row = ({ name, started_at: started, seconds, failure, objects, resolved, counts }) => [
     h("strong", name),
-    started ? [h(`span.chip.${failure ? "fail" : "pass"}`, failure ? "Failed" : "Succeeded"), failure && h("p.faint", failure)] : "",
+    started
+      ? [
+          h(`span.chip.${failure ? "fail" : "pass"}`, failure ? "Failed" : "Succeeded"),
+          failure && h("p.faint", failure),
+        ]
+      : h("span.faint", "No report"),
     started && [when(started), h("span.faint", ` · ${seconds.toFixed(1)} s`)],
-    objects && h("span.share", bar(resolved, objects), percent(resolved, objects), h("span.faint", `of ${counted(objects, "object")}`)),
+    objects &&
+      h(
+        "span.share",
+        bar(resolved, objects),
+        percent(resolved, objects),
+        h("span.faint", `of ${counted(objects, "object")}`),
+      ),
     ...["datasets", "edges", "problems"].map((noun) => counts?.[noun] !== undefined && number(counts[noun])),
   ];
   if (!all.length) return remark("No source has run yet. Run the Fieldline DAGs, or fieldline sync.");
@@ -58,24 +73,52 @@ function sources(all) {
 function coverage({ counts }) {
   const measure = ([title, part, whole]) =>
     counts[whole] &&
-    h(".measure", h("span", title), h("strong", percent(counts[part], counts[whole])), bar(counts[part], counts[whole]), h("span.faint", `${number(counts[part])} of ${number(counts[whole])}`));
-  return counts.tables || counts.dashboards ? h(".measures", MEASURES.map(measure)) : remark("No table or dashboard is known yet.");
+    h(
+      ".measure",
+      h("span", title),
+      h("strong", percent(counts[part], counts[whole])),
+      bar(counts[part], counts[whole]),
+      h("span.faint", `${number(counts[part])} of ${number(counts[whole])}`),
+    );
+  return counts.tables || counts.dashboards
+    ? h(".measures", MEASURES.map(measure))
+    : remark("No table or dashboard is known yet.");
 }
 
 function changes(all) {
   const what = ({ old_type: before, new_type: after }) => {
     if (before === null) return [h("span.chip.pass", "Added"), h("code", after)];
-    return after === null ? h("span.chip.fail", "Dropped") : [h("span.chip.warn", "Retyped"), h("code", `${before} → ${after}`)];
+    return after === null
+      ? h("span.chip.fail", "Dropped")
+      : [h("span.chip.warn", "Retyped"), h("code", `${before} → ${after}`)];
   };
   const dashboards = ({ dashboards: some, dashboard_count: count }) =>
-    count ? h(".links", some.map((dashboard) => datasetLink(dashboard)), count > some.length && `and ${number(count - some.length)} more`) : h("span.faint", "None");
-  const row = (change) => [datasetLink(change.dataset, change.new_type === null ? "" : change.field, change.field), h(".chips", what(change)), when(change.changed_at), dashboards(change)];
-  return all.length ? dataTable(["Column", "Change", "When", "Dashboards affected"], all.map(row)) : allClear("No column has changed since it was first read.");
+    count
+      ? h(
+          ".links",
+          some.map((dashboard) => datasetLink(dashboard)),
+          count > some.length && `and ${number(count - some.length)} more`,
+        )
+      : h("span.faint", "None");
+  const row = (change) => [
+    datasetLink(change.dataset, change.new_type === null ? "" : change.field, change.field),
+    h(".chips", what(change)),
+    when(change.changed_at),
+    dashboards(change),
+  ];
+  return all.length
+    ? dataTable(["Column", "Change", "When", "Dashboards affected"], all.map(row))
+    : allClear("No column has changed since it was first read.");
 }
 
 function problems(causes) {
   const example = ({ source, where, line, message, fix }) =>
-    h("li", h("span.faint", [source, where, line && `line ${line}`].filter(Boolean).join(" · ")), h("p", message), h("p.faint", fix));
+    h(
+      "li",
+      h("span.faint", [source, where, line && `line ${line}`].filter(Boolean).join(" · ")),
+      h("p", message),
+      h("p.faint", fix),
+    );
   const group = ({ cause, count, examples }) =>
     h(
       "details.group",
@@ -89,20 +132,36 @@ function deliveries(all) {
   const row = ({ type, address, pending, refused, reasons }) => [
     [h("strong", type), h("p.faint", address)],
     pending ? h("span.chip.warn", number(pending)) : h("span.chip.pass", "Up to date"),
-    refused ? h("details", h("summary", number(refused)), reasons.map((reason) => h("p.faint", reason))) : "0",
+    refused
+      ? h(
+          "details",
+          h("summary", number(refused)),
+          reasons.map((reason) => h("p.faint", reason)),
+        )
+      : "0",
   ];
-  return all.length ? dataTable(["Destination", "Pending", "Refused"], all.map(row)) : remark("Nothing has been sent to a destination yet.");
+  return all.length
+    ? dataTable(["Destination", "Pending", "Refused"], all.map(row))
+    : remark("Nothing has been sent to a destination yet.");
 }
 
 function unread({ counts, unread: tables }) {
   const row = ({ dataset, fields, of }) => [
     datasetLink(dataset),
     `${number(fields.length)} of ${number(of)}`,
-    h(".chips", { title: fields.join(", ") }, fields.slice(0, SHOWN_FIELDS).map((name) => h("code", name)), fields.length > SHOWN_FIELDS && "…"),
+    h(
+      ".chips",
+      { title: fields.join(", ") },
+      fields.slice(0, SHOWN_FIELDS).map((name) => h("code", name)),
+      fields.length > SHOWN_FIELDS && "…",
+    ),
   ];
-  if (!tables.length) return counts.columns ? allClear("Every column is read by something.") : remark("No column is known yet.");
+  if (!tables.length)
+    return counts.columns ? allClear("Every column is read by something.") : remark("No column is known yet.");
   return [
-    remark(`No known job, view or BI object reads ${number(counts.columns_unread)} of ${counted(counts.columns, "column")}. The tables with most of them:`),
+    remark(
+      `No known job, view or BI object reads ${number(counts.columns_unread)} of ${counted(counts.columns, "column")}. The tables with most of them:`,
+    ),
     dataTable(["Table", "Unread", "Columns"], tables.map(row)),
   ];
 }

@@ -12,7 +12,14 @@ export async function homeView(_, signal) {
     return emptyState(
       "dataset",
       "No tables or dashboards yet",
-      h("p", "Name your sources in ", h("code", "fieldline.yaml"), ", then run the Fieldline DAGs or ", h("code", "fieldline sync"), "."),
+      h(
+        "p",
+        "Name your sources in ",
+        h("code", "fieldline.yaml"),
+        ", then run the Fieldline DAGs or ",
+        h("code", "fieldline sync"),
+        ".",
+      ),
       h("p", "If they have run, ", h("a", { href: hrefOf({ view: "health" }) }, "Health"), " says how it went."),
     );
   }
@@ -22,11 +29,16 @@ export async function homeView(_, signal) {
     h("p.lead", "Press ", h("kbd", "/"), " and type any part of a name or title, or start from one of these."),
     findings.length && section("Quality checks that do not pass", h(".panel.findings", findings.map(finding))),
     recent().length && section("Recently viewed", h(".panel.list", recent().map(matchLink))),
-    h(".columns", starts("What depends on a table?", tables), starts("Where do a dashboard's numbers come from?", dashboards)),
+    h(
+      ".columns",
+      starts("What depends on a table?", tables),
+      starts("Where do a dashboard's numbers come from?", dashboards),
+    ),
   );
 }
 
 function starts(title, datasets) {
-  const link = (dataset) => h("a.entry", { href: hrefOf(routeTo(dataset)) }, entry(dataset, "", dataset.owners.join(", ")));
+  const link = (dataset) =>
+    h("a.entry", { href: hrefOf(routeTo(dataset)) }, entry(dataset, "", dataset.owners.join(", ")));
   return datasets.length && section(title, h(".panel.list", datasets.map(link)));
 }

@@ -10,9 +10,10 @@ import { copy, emptyState, finding, tags } from "./parts.js";
 import { remember } from "./recent.js";
 import { go, hrefOf, sharedLink } from "./route.js";
 import { StepTable } from "./table.js";
-import { counted, fullLabel, number, plural } from "./words.js";
+import { counted, fullLabel, inWarehouse, number, plural } from "./words.js";
 
 const OPEN_FINDINGS = 2;
+const HEADLINE = ["dashboard", "tile", "chart", "owner"];
 
 export async function impactView(given, signal) {
   const { view, ...question } = given;
@@ -31,28 +32,43 @@ export async function impactView(given, signal) {
     body?.select(step);
   }
   select(null);
-  document.addEventListener("keydown", (event) => event.key === "Escape" && !event.target.matches("input") && select(null), { signal });
+  document.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && !event.target.matches("input") && select(null),
+    { signal },
+  );
 
   return h(
     ".impact",
     h(".question", subject(lineage, route), actions(question)),
     h(".answer", figures(lineage), controls(lineage, route)),
     findings(lineage.findings),
-    lineage.omitted && h(".notice", `The nearest ${number(lineage.reached.length)} are shown. The CSV has ${number(lineage.omitted)} more.`),
+    lineage.omitted &&
+      h(
+        ".notice",
+        `The nearest ${number(lineage.reached.length)} are shown. The CSV has ${number(lineage.omitted)} more.`,
+      ),
     h(".work", body?.element ?? nothing(lineage, route), panel),
   );
 }
 
 function subject({ start, field, own }, route) {
-  const option = (known) => h("option", { value: known.field }, known.label, start.described && !known.listed && " (no longer listed)");
+  const option = (known) =>
+    h("option", { value: known.field }, known.label, start.described && !known.listed && " (no longer listed)");
   const picker = h(
     "select",
     { id: "column", "aria-label": "Column", onchange: () => go({ ...route, field: picker.value }) },
-    h("option", { value: "" }, "All columns"),
+    h("option", { value: "" }, inWarehouse(start) ? "All columns" : "All fields"),
     start.fields.map(option),
   );
   picker.value = field ?? "";
-  return h(".subject", h("h1", icon(start.kind), start.label), picker, own?.type && h("code", own.type), tags([...start.tags, ...(own?.tags ?? [])]));
+  return h(
+    ".subject",
+    h("h1", icon(start.kind), start.label),
+    picker,
+    own?.type && h("code", own.type),
+    tags([...start.tags, ...(own?.tags ?? [])]),
+  );
 }
 
 function actions(question) {
@@ -65,17 +81,38 @@ function actions(question) {
 
 function figures({ counts, owners, summary }) {
   const all = Object.entries({ ...counts, owner: owners.length }).filter(([, count]) => count);
-  const figure = ([noun, count]) => h("span.figure", h("strong", number(count)), " ", plural(count, noun));
-  return h("p.figures", { role: "status", "aria-label": summary }, all.length ? all.map(figure) : h("span.figure", h("strong", "0"), " datasets"));
+  // Where dashboards are affected, they and their owners are the answer, and the rest is the way there.
+  const isMinor = (noun) => "dashboard" in counts && !HEADLINE.includes(noun);
+  all.sort(([one], [other]) => isMinor(one) - isMinor(other));
+  const figure = ([noun, count]) =>
+    h(`span.figure.${isMinor(noun) ? "minor" : ""}`, h("strong", number(count)), " ", plural(count, noun));
+  return h(
+    "p.figures",
+    { role: "status", "aria-label": summary },
+    all.length ? all.map(figure) : h("span.figure", h("strong", "0"), " datasets"),
+  );
 }
 
 function controls({ direction }, route) {
   const choice = (name, current, options) =>
-    h(".choice", Object.entries(options).map(([value, text]) => h("a", { id: `to-${value}`, href: hrefOf({ ...route, [name]: value }), "aria-current": value === current }, text)));
+    h(
+      ".choice",
+      Object.entries(options).map(([value, text]) =>
+        h(
+          "a",
+          { id: `to-${value}`, href: hrefOf({ ...route, [name]: value }), "aria-current": value === current },
+          text,
+        ),
+      ),
+    );
   const onchange = ({ target }) => go({ ...route, values_only: target.checked && "true" });
   return h(
     ".controls",
-    h("label", h("input", { id: "values-only", type: "checkbox", checked: route.values_only, onchange }), "Values only"),
+    h(
+      "label",
+      h("input", { id: "values-only", type: "checkbox", checked: route.values_only, onchange }),
+      "Values only",
+    ),
     choice("direction", direction, { upstream: "Comes from", downstream: "Affects" }),
     choice("view", route.view ?? "graph", { graph: "Graph", table: "Table" }),
   );
@@ -83,10 +120,13 @@ function controls({ direction }, route) {
 
 function findings(all) {
   const rest = all.slice(OPEN_FINDINGS);
-  return all.length && h(
-    ".notice.findings",
-    all.slice(0, OPEN_FINDINGS).map(finding),
-    rest.length && h("details", h("summary", counted(rest.length, "more finding")), rest.map(finding)),
+  return (
+    all.length &&
+    h(
+      ".notice.findings",
+      all.slice(0, OPEN_FINDINGS).map(finding),
+      rest.length && h("details", h("summary", counted(rest.length, "more finding")), rest.map(finding)),
+    )
   );
 }
 
@@ -95,8 +135,15 @@ function nothing({ upstream, field }, route) {
   const other = hrefOf({ ...route, direction: upstream ? "downstream" : "upstream" });
   return emptyState(
     "check",
-    route.values_only ? `No value flows ${upstream ? "into" : "out of"} this ${what}` : `Nothing known ${upstream ? "feeds" : "reads"} this ${what}`,
-    h("p", "Only what the sources could resolve is known. ", h("a", { href: hrefOf({ view: "health" }) }, "Health"), " lists the gaps."),
+    route.values_only
+      ? `No value flows ${upstream ? "into" : "out of"} this ${what}`
+      : `Nothing known ${upstream ? "feeds" : "reads"} this ${what}`,
+    h(
+      "p",
+      "Only what the sources could resolve is known. ",
+      h("a", { href: hrefOf({ view: "health" }) }, "Health"),
+      " lists the gaps.",
+    ),
     route.values_only
       ? h("a.button", { href: hrefOf({ ...route, values_only: "" }) }, "Include what decides rows")
       : h("a.button", { href: other }, upstream ? "See what depends on it" : "See where it comes from"),

@@ -4,27 +4,28 @@ import dagre from "../vendor/dagre.esm.js";
 import { valuesFirst } from "./lineage.js";
 
 // These agree with graph.css.
-const WIDTH = 184;
 const HEAD = 46;
 const ROW = 26;
 const FOOT = 5;
 
-const [MIN_GAP, MAX_GAP] = [56, 150]; // between columns of cards
+const [MIN_WIDTH, MAX_WIDTH] = [172, 230]; // of a card
+const [MIN_GAP, MAX_GAP] = [36, 150]; // between columns of cards
 const MAX_ROWS = 10; // the rest fold into one row, until the card is unfolded
 
 /** `room` is the width on screen: a short graph spreads out in it. */
 export function layOut(lineage, unfolded, selected, room) {
+  const pitch = room / (1 + Math.max(...[...lineage.shown].map((step) => step.depth)));
+  const cardWidth = Math.round(clamp(0.75 * pitch, MIN_WIDTH, MAX_WIDTH));
   const cards = new Map();
   for (const [dataset, steps] of Map.groupBy(lineage.shown, (step) => step.dataset)) {
-    cards.set(dataset, cardOf(dataset, steps, unfolded.has(dataset), selected));
+    cards.set(dataset, { ...cardOf(dataset, steps, unfolded.has(dataset), selected), width: cardWidth });
   }
   const links = [...lineage.shown].flatMap((step) => step.onward).filter((link) => lineage.shown.has(link.far));
   const wires = links.map((link) => {
     const [from, to] = lineage.upstream ? [link.far, link.near] : [link.near, link.far];
     return { link, from, to, source: cards.get(from.dataset), target: cards.get(to.dataset) };
   });
-  const columns = 1 + Math.max(...[...lineage.shown].map((step) => step.depth));
-  const graph = placed([...cards.values()], wires, Math.min(MAX_GAP, Math.max(MIN_GAP, room / columns - WIDTH)));
+  const graph = placed([...cards.values()], wires, clamp(pitch - cardWidth, MIN_GAP, MAX_GAP));
   untangle(cards, wires);
   const named = new Set(wires.filter(({ link }) => link.kind).map(pairOf));
   for (const wire of wires) {
@@ -44,7 +45,7 @@ function cardOf(dataset, steps, isUnfolded, selected) {
   const folded = fields.length - rows.length;
   const lines = rows.length + Math.sign(folded);
   const whole = steps.find((step) => !step.field);
-  return { dataset, whole, rows, folded, width: WIDTH, height: HEAD + (lines && lines * ROW + FOOT) };
+  return { dataset, whole, rows, folded, height: HEAD + (lines && lines * ROW + FOOT) };
 }
 
 function placed(cards, wires, gap) {
@@ -58,13 +59,19 @@ function placed(cards, wires, gap) {
     if (source !== target) graph.setEdge(source.key, target.key, {});
   }
   dagre.layout(graph);
-  for (const card of cards) Object.assign(card, { left: card.x - WIDTH / 2, top: card.y - card.height / 2 });
+  for (const card of cards) Object.assign(card, { left: card.x - card.width / 2, top: card.y - card.height / 2 });
   return graph;
 }
 
 /** Sorts each card's rows by the height of what they are wired to, there and back, so that few wires cross. */
 function untangle(cards, wires) {
-  const ends = Map.groupBy(wires.flatMap(({ from, to }) => [[from, to], [to, from]]), ([step]) => step);
+  const ends = Map.groupBy(
+    wires.flatMap(({ from, to }) => [
+      [from, to],
+      [to, from],
+    ]),
+    ([step]) => step,
+  );
   const height = (step) => {
     const others = (ends.get(step) ?? []).map(([, other]) => portOf(cards.get(other.dataset), other));
     return others.reduce((sum, y) => sum + y, 0) / (others.length || 1);
@@ -75,6 +82,7 @@ function untangle(cards, wires) {
   }
 }
 
+const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const pairOf = ({ source, target }) => `${source.key} ${target.key}`;
 
 function portOf(card, step) {
@@ -85,11 +93,11 @@ function portOf(card, step) {
 
 function pathOf({ from, to, source, target }, points) {
   const [start, end] = [portOf(source, from), portOf(target, to)];
-  const exit = source.left + WIDTH;
+  const exit = source.left + source.width;
   if (source === target) return `M${exit},${start} C${exit + 28},${start - 8} ${exit + 28},${end + 8} ${exit},${end}`;
   // A link of a cycle runs from right to left, between the cards' other sides.
   const sign = Math.sign(target.x - source.x);
-  const half = (sign * WIDTH) / 2;
+  const half = (sign * source.width) / 2;
   // Dagre gives a point in each gap and in each column of cards that the link passes. Only the latter are kept.
   const passes = points.slice(1, -1).filter((_, at) => at % 2);
   let [x, y] = [source.x + half, start];

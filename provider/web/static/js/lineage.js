@@ -56,7 +56,10 @@ export class Lineage {
   /** The shown links that lead to the step, or on from it. */
   linksThrough(step) {
     const links = new Set();
-    for (const [side, end] of [["back", "near"], ["onward", "far"]]) {
+    for (const [side, end] of [
+      ["back", "near"],
+      ["onward", "far"],
+    ]) {
       const met = new Set([step]);
       for (const current of met) {
         for (const link of current[side].filter((link) => this.shown.has(link[end]))) {

@@ -9,6 +9,7 @@ export function recent() {
 
 export function remember({ namespace, name, kind, label, folder }, own) {
   const match = { dataset: { namespace, name, kind, label, folder }, field: own?.field ?? "", label: own?.label ?? "" };
-  const isOther = ({ dataset, field }) => dataset.namespace !== namespace || dataset.name !== name || field !== match.field;
+  const isOther = ({ dataset, field }) =>
+    dataset.namespace !== namespace || dataset.name !== name || field !== match.field;
   localStorage.setItem(KEY, JSON.stringify([match, ...recent().filter(isOther)].slice(0, KEPT)));
 }

@@ -15,8 +15,15 @@ export class StepTable {
 
   constructor(lineage, onSelect) {
     this.onSelect = onSelect;
-    this.steps = lineage.reached.toSorted((one, other) => one.depth - other.depth || one.dataset.label.localeCompare(other.dataset.label));
-    this.filter = h("input", { type: "search", placeholder: "Filter by name, kind, owner or tag", "aria-label": "Filter", oninput: () => this.#draw() });
+    this.steps = lineage.reached.toSorted(
+      (one, other) => one.depth - other.depth || one.dataset.label.localeCompare(other.dataset.label),
+    );
+    this.filter = h("input", {
+      type: "search",
+      placeholder: "Filter by name, kind, owner or tag",
+      "aria-label": "Filter",
+      oninput: () => this.#draw(),
+    });
     this.count = h("span.faint", { role: "status" });
     this.body = h(".scrolling");
     this.element = h(".steps", h(".filter", this.filter, this.count), this.body);
@@ -49,7 +56,9 @@ export class StepTable {
 
 function textOf(step) {
   const { dataset } = step;
-  step.text ??= [dataset.label, spaced(dataset.kind), dataset.owners, dataset.tags, step.label, step.effect, step.tags].join(" ").toLowerCase();
+  step.text ??= [dataset.label, spaced(dataset.kind), dataset.owners, dataset.tags, step.label, step.effect, step.tags]
+    .join(" ")
+    .toLowerCase();
   return step.text;
 }
 

@@ -43,7 +43,10 @@ export class Viewport {
   #apply(scale) {
     this.#scale = scale;
     this.drawing.style.scale = scale;
-    Object.assign(this.frame.style, { width: `${this.#size.width * scale}px`, height: `${this.#size.height * scale}px` });
+    Object.assign(this.frame.style, {
+      width: `${this.#size.width * scale}px`,
+      height: `${this.#size.height * scale}px`,
+    });
   }
 
   #pinch(event) {

@@ -1,6 +1,10 @@
 // Numbers, times and codes as people say them.
 
-const SPANS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+const SPANS = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+];
 
 export const number = (value) => value.toLocaleString("en");
 export const spaced = (code) => code.replaceAll("_", " ");
