@@ -17,7 +17,9 @@ def _any_row(query: Select[Any]) -> ColumnElement[bool]:
     return query.limit(literal_column("1")).scalar_subquery().is_not(None)
 
 
-_HAS_EDGES = or_(*(_any_row(select(end).where(end == nodes.c.id)) for end in (edges.c.source_node, edges.c.target_node)))
+_HAS_EDGES = or_(
+    *(_any_row(select(end).where(end == nodes.c.id)) for end in (edges.c.source_node, edges.c.target_node))
+)
 _IS_LIVE = or_(
     and_(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None)),
     _any_row(select(nodes.c.id).where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES)),

@@ -2,6 +2,7 @@ import shutil
 from datetime import UTC, date, datetime
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from fieldline.config import Config, StoreOptions
@@ -27,6 +28,10 @@ ODD = [
     derived("dashboard.odd", ("shop.ods.notes.text", "x", "transformation"), expressions={"x": MARKUP}, sql=MARKUP),
 ]
 WIDE = [derived(f"shop.wide.t{number}", ("shop.ods.calendar.day", "day", "identity")) for number in range(5000)]
+TWO_JOBS = [
+    derived("shop.dw.net", ("shop.ods.refunds.amount", "net", "identity")),
+    replace(derived("shop.dw.net", ("shop.ods.refunds.amount", "net", "transformation")), origin="backfill.sql"),
+]
 CYCLE = [
     derived("shop.loop.a", ("shop.loop.b.x", "x", "identity"), ("shop.loop.a.x", "y", "identity")),
     derived("shop.loop.b", ("shop.loop.a.x", "x", "identity"), ("shop.loop.a.y", None, "filter")),
@@ -38,7 +43,7 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     (folder / "fieldline.yaml").write_text("store: {path: store.db}")
     with Project(Config(store=StoreOptions(path="store.db")), folder) as opened:
-        save(opened.store, SHOP + ODD + WIDE + CYCLE)
+        save(opened.store, SHOP + ODD + WIDE + TWO_JOBS + CYCLE)
         run = Run("run", date(2027, 1, 1), datetime(2027, 1, 2, tzinfo=UTC))
         failure = Result("key", "range", Status.FAIL, ("amount",), 41, 1200)
         with opened.store.writing() as connection:

@@ -66,6 +66,13 @@ def test_five_thousand_dependants_open_shallow_and_expand(page, address):
     assert len(downloaded_rows(page, page)) == 5000
 
 
+def test_a_hop_shows_every_job_behind_it(page, address):
+    page.goto(f"{address}#name=ods.refunds.amount")
+    page.locator(".row", has_text="net").click()
+    expect(page.locator(".hop summary")).to_have_count(2)
+    assert sorted(page.locator(".hop .chip").all_inner_texts()) == ["identity", "transformation"]
+
+
 def test_a_cycle_is_drawn(page, address):
     page.goto(f"{address}#name=loop.a.x")
     expect(page.locator(".card")).to_have_count(2)

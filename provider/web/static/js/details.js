@@ -1,15 +1,14 @@
-// The side panel: who is affected, or all about one step and each hop on the way to it.
+// The side panel: who is affected, or all about one step.
 
-import { get } from "./api.js";
 import { fill, h } from "./dom.js";
+import { hops } from "./hops.js";
 import { icon } from "./icons.js";
-import { leadingStep, pathTo, valuesFirst } from "./lineage.js";
-import { copy, effectChip, section, statusMark, tags } from "./parts.js";
+import { leadingStep, valuesFirst } from "./lineage.js";
+import { copy, effectChip, section, tags } from "./parts.js";
 import { host, hrefOf, routeTo } from "./route.js";
-import { fullLabel, nameAndPlace, number, spaced } from "./words.js";
+import { nameAndPlace, number } from "./words.js";
 
 const LISTED = 30;
-const MAX_HOPS = 200; // as many derivations as the API gives at once
 const EFFECTS = {
   downstream: { value: "The value flows here.", rows: "It decides which rows appear here." },
   upstream: { value: "The value comes from here.", rows: "This decides which rows appear." },
@@ -108,42 +107,4 @@ function outsideLink(url) {
     h("span.name", url),
     icon("open"),
   );
-}
-
-/** In the order that the data flows, whichever way the walk went. */
-function hops(lineage, last, onSelect) {
-  const path = pathTo(last).slice(-MAX_HOPS);
-  const derivations = get("derivations", { id: path.map((step) => step.derivation) });
-  const items = path.flatMap((step, at) => [
-    at && hop(step, lineage.upstream ? step.via : step, derivations),
-    h(
-      "li.stop",
-      h(
-        "button.named",
-        { onclick: () => onSelect(step) },
-        icon(step.dataset.kind),
-        fullLabel(step.dataset, step.label),
-        statusMark(step.status),
-      ),
-    ),
-  ]);
-  return h("ol.hops", lineage.upstream ? items.reverse() : items);
-}
-
-function hop(step, output, derivations) {
-  const item = h(`li.hop.${step.effect}`, h(`span.chip.${step.effect}`, spaced(step.edge ?? "reads its rows")));
-  derivations.then(
-    (found) => found[step.derivation] && item.append(...behind(found[step.derivation], output)),
-    (error) => item.append(h("p.faint", error.message)),
-  );
-  return item;
-}
-
-function behind({ source, origin, job, expressions, sql, problems }, output) {
-  const expression = Object.hasOwn(expressions, output.field) && expressions[output.field];
-  return [
-    expression && h("pre", expression),
-    h("details", h("summary.name", `${source} · ${origin}`), h("p.faint", `Job ${job}`), sql && h("pre", sql)),
-    ...problems.slice(0, 3).map(({ message }) => h("p.problem", icon("alert"), message)),
-  ].filter(Boolean);
 }

@@ -46,7 +46,7 @@ export class Graph {
 
   #frame() {
     this.viewport.fit();
-    this.#cards.get(this.lineage.datasets[0]).scrollIntoView({ block: "center", inline: "nearest" });
+    this.viewport.centre(this.#cards.get(this.lineage.datasets[0]));
   }
 
   #draw() {

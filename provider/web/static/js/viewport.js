@@ -30,6 +30,13 @@ export class Viewport {
     this.#apply(Math.max(scale, whole ? MIN_SCALE : LEGIBLE_SCALE));
   }
 
+  /** As near to the middle as the drawing's edges allow. Unlike scrollIntoView, this leaves the page where it is. */
+  centre(child) {
+    const [inner, outer] = [child, this.element].map((element) => element.getBoundingClientRect());
+    const offset = (near, far) => (inner[near] + inner[far] - outer[near] - outer[far]) / 2;
+    this.element.scrollBy(offset("left", "right"), offset("top", "bottom"));
+  }
+
   /** Keeps the middle of the window where it is. */
   zoom(factor) {
     const { element } = this;
