@@ -1,0 +1,1 @@
+"""Lineage from the statements that a warehouse really ran."""

@@ -1,0 +1,154 @@
+"""Query history: one row for each statement, under the column names of any of the engines or of a plain export."""
+
+import sys
+import time
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from ....errors import ConfigError
+from ....table_files import column_name
+from ..events import Batch, Event, Kind, Place, Reported
+from ..fingerprints import Fingerprints
+from ..options import Options
+from ..shapes import NOTHING, Role
+from ..times import AmbiguousDateError, parse_time
+from . import reported
+
+# For each purpose, the first of these that a row fills counts.
+_NAMES = {
+    "sql": "sql query_text querytext preparedquery query sql_text sql_statement statement_text statement",
+    "time": "end_time endtime end event_time_microseconds event_time finished_at timestamp time executed_at "
+    "start_time started_at creation_time createtime created created_at log_time ts datetime date",
+    "status": "execution_status querystate status state success succeeded",
+    "error": "error_result error_code exception_code error_message error exception",
+    "session": "session_id session_info.session_id session parent_job_id transactionid connection_id pid",
+    "user": "user_name user user_email username",
+    "database": "database_name current_database database catalog project_id dbname db",
+    "default_schema": "schema_name schema default_dataset",
+}
+_SUCCEEDED = frozenset(
+    ["success", "succeeded", "successful", "ok", "finished", "done", "complete", "completed", "committed", "true"]
+)
+_NOT_SUCCEEDED = ("fail", "err", "abort", "cancel", "incident", "exception", "roll", "time", "kill", "false")
+_UNDER_WAY = ("running", "queued", "pending", "blocked", "resuming", "planning", "starting", "finishing", "waiting")
+_EMPTY = frozenset(["", "0", "null", "none", "\\n", "{}", "false"])
+_CUT_AT = 100_000  # Snowflake and ClickHouse keep no more of a statement
+
+_column_name = lru_cache(maxsize=1000)(column_name)
+
+
+class BadRowError(Exception):
+    """Takes what is wrong, and the fix."""
+
+
+class Rows:
+    def __init__(self, options: Options, fingerprints: Fingerprints) -> None:
+        self._options, self._fingerprints = options, fingerprints
+        self._names = {purpose: names.split() for purpose, names in _NAMES.items()}
+        self._names |= {purpose: [column_name(name)] for purpose, name in options.columns if name}
+        self._places: dict[Place, Place] = {}
+        self._now = time.time()
+
+    def known_columns(self) -> list[str]:
+        return [name for names in self._names.values() for name in names]
+
+    def add(self, batch: Batch, cells: Mapping[str, Any], where: str, line: int | None) -> None:
+        try:
+            if event := self._event(_flattened(cells), where, line):
+                batch.events.append(event)
+        except BadRowError as error:
+            batch.fault(error.args[0], error.args[1], where, line)
+
+    def _event(self, row: dict[str, Any], where: str, line: int | None) -> Event | None:
+        # A query of another ClickHouse server's, the start of one, or a BigQuery job that is no query.
+        if str(row.get("is_initial_query")) == "0" or row.get("type") == "QueryStart":
+            return None
+        if row.get("job_type", "QUERY") != "QUERY":
+            return None
+        if not (sql := self._cell(row, "sql")):
+            raise BadRowError("The row has no SQL.", "If it has, name its column in the option `columns: {sql: ...}`.")
+        if (kind := self._outcome(row)) is None:
+            return None
+        shape = self._fingerprints.shape(_with_destination(sql, row)) if kind is Kind.RAN else NOTHING
+        if len(sql) == _CUT_AT and shape.role is Role.WORK and "select" in shape.lower:
+            raise BadRowError(f"The engine cut the statement at {_CUT_AT:,} characters.", "Trace it from its file.")
+        session = self._cell(row, "session") or str(row.get("job_id") or "") or f"of {self._cell(row, 'user')}"
+        moment = self._time(row, where, line)
+        event = Event(kind, sys.intern(session), self._place(row), moment, shape, where, line, reported=_reported(row))
+        event.script = str(row.get("job_id", "")) if row.get("statement_type") == "SCRIPT" else ""
+        event.parent = str(row.get("parent_job_id", ""))
+        return event
+
+    def _cell(self, row: dict[str, Any], purpose: str) -> str:
+        return next((str(row[name]) for name in self._names[purpose] if name in row), "")
+
+    def _outcome(self, row: dict[str, Any]) -> Kind | None:
+        """None while the statement still runs."""
+        status = self._cell(row, "status").strip().lower()
+        is_exception = str(row.get("type")).startswith("Exception")
+        if is_exception or status.startswith(_NOT_SUCCEEDED) or self._cell(row, "error").lower() not in _EMPTY:
+            return Kind.FAILED
+        if status in ("0", "1", "t", "f", "yes", "no") and ("success" in row or "succeeded" in row):
+            return Kind.RAN if status in ("1", "t", "yes") else Kind.FAILED
+        if not status or status in _SUCCEEDED:
+            return Kind.RAN
+        if status.startswith(_UNDER_WAY):
+            return None
+        raise BadRowError("The row's status does not say if the statement succeeded.", "Write success or failed.")
+
+    def _place(self, row: dict[str, Any]) -> Place:
+        database, schema = self._cell(row, "database") or None, self._cell(row, "default_schema") or None
+        has_two_parts = self._fingerprints.engine.name_parts == 2
+        place = Place(None, schema or database) if has_two_parts else Place(database, schema)
+        return self._places.setdefault(place, place)
+
+    def _time(self, row: dict[str, Any], where: str, line: int | None) -> float:
+        if not (text := self._cell(row, "time")):
+            return self._now
+        try:
+            return parse_time(text, self._options.day_first)
+        except AmbiguousDateError as error:
+            raise ConfigError(
+                f"{where}, line {line}: the date {error} may have the day or the month first. "
+                "Set the option `day_first` to true or false."
+            ) from None
+        except ValueError:
+            raise BadRowError("The row's time cannot be read.", "Write it as 2027-01-31 14:05:00.") from None
+
+
+def _flattened(cells: Mapping[str, Any]) -> dict[str, Any]:
+    """With the parts of Trino's and BigQuery's nested records beside the rest, and without what is empty."""
+    row = {_column_name(name): value for name, value in cells.items() if value not in (None, "", "NULL", "\\N")}
+    for nested in ("metadata", "context", "session_info", "destination_table", "error_result"):
+        if isinstance(inner := row.get(nested), dict):
+            prefix = f"{nested}." if "_" in nested else ""
+            row = {prefix + name.lower(): value for name, value in inner.items() if value is not None} | row
+    if reason := row.get("error_result.reason"):
+        row["error_result"] = reason
+    return row
+
+
+def _with_destination(sql: str, row: dict[str, Any]) -> str:
+    """BigQuery can send the result of a SELECT to a table. Datasets that start with _ only cache results."""
+    parts = [str(row.get(f"destination_table.{part}_id", "")) for part in ("project", "dataset", "table")]
+    if row.get("statement_type") != "SELECT" or not all(parts) or parts[1].startswith("_"):
+        return sql
+    return f"CREATE TABLE IF NOT EXISTS `{'.'.join(parts).partition('$')[0]}` AS {sql}"
+
+
+def _reported(row: dict[str, Any]) -> Reported | None:
+    try:
+        if "vertices" in row:
+            return reported.of_hive(row)
+        return reported.of_trino(row["iometadata"]) if "iometadata" in row else None
+    except (AttributeError, KeyError, TypeError):  # it only stands in for missing schemas, so the SQL still counts
+        return None
+
+
+def in_order(events: list[Event]) -> list[Event]:
+    """Oldest first, and without the scripts whose statements have rows of their own."""
+    parents = {event.parent for event in events}
+    if events and events[0].time > events[-1].time:  # newest first, so rows of one moment are too
+        events.reverse()
+    return sorted((event for event in events if not event.script or event.script not in parents), key=lambda e: e.time)

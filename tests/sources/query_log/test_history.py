@@ -1,0 +1,138 @@
+import json
+import time
+from datetime import UTC, datetime
+
+import duckdb
+import pytest
+import sqlglot
+
+from fieldline.sources.query_log import history
+from fieldline.sources.query_log.times import parse_time
+from tests.support.query_logs import Log
+
+A, B, C = (f"insert into t (x) select x from {name}" for name in "abc")
+
+
+def export(workspace, content, dialect="postgres", **options):
+    log = Log(workspace, dialect=dialect, **{"format": "csv", **options})
+    log.path().write_text(content if isinstance(content, str) else "".join(f"{json.dumps(row)}\n" for row in content))
+    return log, log.sync()
+
+
+def test_a_console_export_with_the_newest_row_first(workspace):
+    rows = [f"{A};Success;05.01.2026 02:03", f"{B};Failed;05.01.2026 02:02", "set search_path to m;Success;05.01.2026"]
+    log, report = export(workspace, "\ufeffHistory\r\n\r\nSQL Text;Status;Start Time\r\n" + "\r\n".join(rows) + "\r\n")
+    assert (log.edges(), report.problems) == ({"m.a.x>m.t.x"}, [])
+    with log.path().open("a") as file:
+        file.write(f"{C};Success;06.01.2026\r\n")
+    assert log.sync().counts["statements"] == 1
+
+
+def test_columns_of_any_name(workspace):
+    log, _ = export(workspace, [{"Body": A, "In": "m"}], format="jsonl", columns={"sql": "body", "schema": "In"})
+    assert log.edges() == {"m.a.x>m.t.x"}
+
+
+def test_an_ambiguous_date_is_refused_until_the_order_is_given(workspace):
+    content = f"sql,time\n{A},01/02/2026\n"
+    assert "line 2: the date 01/02/2026 may have the day or the month first" in export(workspace, content)[1].failure
+    assert export(workspace, content, day_first=True)[0].edges() == {"a.x>t.x"}
+
+
+def test_bad_rows_are_reported_and_the_rest_count(workspace):
+    rows = [
+        {"sql": A},
+        {"sql": B, "status": "odd"},
+        {"text": B},
+        {"sql": B, "time": "soon"},
+        5,
+        {"sql": C, "state": "RUNNING"},
+    ]
+    log, report = export(workspace, rows)
+    assert [problem.line for problem in report.problems] == [2, 3, 4, 5]
+    assert (log.edges(), report.details["traced_share"]) == ({"a.x>t.x"}, 0.2)
+
+
+def test_snowflake_commits_at_a_definition(workspace):
+    statements = ["begin", A, "create table u (x int)", "begin", B, "rollback", "call p()"]
+    rows = [{"QUERY_TEXT": sql, "DATABASE_NAME": "D", "SCHEMA_NAME": "S", "SESSION_ID": 1} for sql in statements]
+    log, report = export(workspace, rows, "snowflake")
+    assert (log.edges(), report.problems) == ({"D.S.A.X>D.S.T.X"}, [])
+
+
+def test_a_bigquery_select_with_a_destination(workspace):
+    job = {"project_id": "p", "statement_type": "SELECT", "query": "select x from d.a"}
+    rows = [
+        job | {"destination_table": {"project_id": "p", "dataset_id": name, "table_id": "t"}} for name in ("d", "_1")
+    ]
+    assert export(workspace, rows, "bigquery")[0].edges() == {"p.d.a.x>p.d.t.x"}
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-01-25T14:00:00Z",
+        "2026-01-25 06:00:00.000 -0800",
+        "1769349600000",
+        "1/25/2026 2:00 PM",
+        "25 Jan 2026 14:00 UTC",
+    ],
+)
+def test_times(written):
+    assert parse_time(written) == datetime(2026, 1, 25, 14, tzinfo=UTC).timestamp()
+
+
+# The columns that each engine documents, over rows of (id, sql, ended, ok).
+VIEWS = {
+    "snowflake": """id as query_id, sql as query_text, 'p' as database_name, 'd' as schema_name, 1 as session_id,
+        'INSERT' as query_type, if(ok, 'SUCCESS', 'FAIL') as execution_status,
+        ended as end_time, ended as start_time""",
+    "clickhouse": """id as query_id, sql as query, 'd' as current_database, 'etl' as user, 1 as is_initial_query,
+        if(ok, 'QueryFinish', 'ExceptionBeforeStart') as type, 'Insert' as query_kind, ended::date as event_date,
+        ended as event_time, ended as event_time_microseconds""",
+    "bigquery": """id as job_id, sql as query, 'p' as project_id, 'QUERY' as job_type, 'DONE' as state,
+        'INSERT' as statement_type, if(ok, null, 'invalid') as error_result, {session_id: null::text} as session_info,
+        null::text as parent_job_id, {project_id: 'p', dataset_id: 'd', table_id: 't'} as destination_table,
+        ended as creation_time, ended as end_time""",
+}
+
+
+class Warehouse:
+    """A hook, connection and cursor in one, which runs the engine's SQL on DuckDB."""
+
+    def __init__(self, dialect):
+        self.dialect, self.db = dialect, duckdb.connect()
+        self.db.execute(f"""set timezone = 'UTC';
+            create macro toUnixTimestamp64Milli(t) as epoch_ms(t);
+            create macro toDateTime(s) as to_timestamp(s);
+            create macro toDate(t) as t::date;
+            create table ran (id text, sql text, ended timestamptz, ok bool);
+            create view history as select {VIEWS[dialect]} from ran""")
+
+    def ran(self, sql, minutes_ago, ok=True):
+        self.db.execute(
+            "insert into ran values (uuid(), ?, to_timestamp(?), ?)", [sql, time.time() - 60 * minutes_ago, ok]
+        )
+
+    def execute(self, sql):
+        self.db.execute(sqlglot.transpile(sql, self.dialect, "duckdb")[0])
+        self.description, self.fetchmany = self.db.description, self.db.fetchmany
+
+    def get_conn(self):
+        return self
+
+    cursor = close = get_conn
+
+
+@pytest.mark.parametrize("dialect", VIEWS)
+def test_a_connection_is_read_with_an_overlap(workspace, monkeypatch, dialect):
+    warehouse = Warehouse(dialect)
+    monkeypatch.setattr(history, "get_hook", lambda _: warehouse)
+    log = Log(workspace, dialect=dialect, path=None, conn_id="dwh", history_table="history")
+    a, b, c = (f"insert into d.t (x) select x from d.{name}" for name in "abc")
+    warehouse.ran(a, 5)
+    warehouse.ran(c, 4, ok=False)
+    assert log.sync().counts["statements"] == 1
+    warehouse.ran(b, 45)
+    assert [log.sync().counts["statements"] for _ in range(2)] == [1, 0]
+    assert {edge.lower().replace("p.", "") for edge in log.edges()} == {"d.a.x>d.t.x", "d.b.x>d.t.x"}
