@@ -1,7 +1,8 @@
 """Saves a check together with the alerts that it calls for, and delivers those until each channel has them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
@@ -26,8 +27,8 @@ class Delivery:
 def record(checker: Checker, table: RuledTable, check: Check, *, alert: bool = True) -> None:
     project = checker.project
     if any(result.sql for result in check.results):
-        dialect = project.warehouses.named(table.name.warehouse).dialect
-        check = replace(check, results=tuple(_redacted(result, dialect) for result in check.results))
+        redacted = cache(partial(redact, dialect=project.warehouses.named(table.name.warehouse).dialect))
+        check = replace(check, results=tuple(_without_literals(result, redacted) for result in check.results))
     with project.store.writing() as connection:
         quality.save_check(connection, check)
         for channel in project.config.alerts if alert else ():
@@ -83,17 +84,17 @@ def _news(connection: Connection, check: Check, channel: str, channels: Mapping[
     return Alert(channel, replace(check, results=told), open_rules, last.check.run.day if last and known else None)
 
 
-def _redacted(result: Result, dialect: str) -> Result:
-    sql = "" if result.status is Status.PASS else redact(result.sql, dialect)
-    return replace(result, sql=sql, partition=redact(result.partition, dialect), demand="")
+def _without_literals(result: Result, redacted: Callable[[str], str]) -> Result:
+    sql = "" if result.status is Status.PASS else redacted(result.sql)
+    return replace(result, sql=sql, partition=redacted(result.partition), demand="")
 
 
 def _with_literals(alert: Alert, checker: Checker, table: RuledTable | None) -> Alert:
-    """The store holds no literals, so the rules are compiled again for that day. One that is gone stays redacted."""
+    """The store holds no literals, so the rules are compiled again for that day. A changed one stays redacted."""
     compiled = checker.plan(table, alert.check.run).results if table else {}
     results = tuple(
         replace(result, sql=fresh.sql, partition=fresh.partition, demand=fresh.demand)
-        if (fresh := compiled.get(result.key)) and fresh.sql
+        if (fresh := compiled.get(result.key)) and fresh.sql_digest == result.sql_digest
         else result
         for result in alert.check.results
     )

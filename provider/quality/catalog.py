@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, field
 from datetime import tzinfo
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from ..errors import FieldlineError
 from ..model import Dataset, DatasetKind
 from ..naming import Warehouse
+from ..sources.database.catalogs import CATALOGS
 from ..sources.database.describe import describe_tables
+from ..sources.database.reader import SqlReader, catalog_cursor
 from .columns import Table, name_parts, table_sql
 from .queries import Client, RefusedQueryError
 from .rules import RuleError
@@ -41,8 +44,8 @@ class Catalog:
         else:
             # A mapped catalog is asked under its own name, and keeps the name that it has in the graph.
             own = Warehouse(warehouse.namespace, warehouse.engine, warehouse.database, lambda: warehouse.schema)
-            listed = own.table_id(*parts)
-            dataset = describe_tables(self.client.hook, own, [listed]).get(listed)
+            with self.client.turn():
+                dataset = self._look_up(parts, own)
         if dataset is None:
             raise RuleError(
                 "table",
@@ -51,8 +54,19 @@ class Catalog:
             )
         if home is not warehouse:
             fields = tuple(home.field(each.spelling or each.name, each.type) for each in dataset.fields)
-            dataset = Dataset(table, dataset.kind, fields, partition_keys=dataset.partition_keys)
+            dataset = replace(dataset, id=table, fields=fields)
         return Table(parts, dataset, warehouse, self.timezone)
+
+    def _look_up(self, parts: tuple[str, ...], warehouse: Warehouse) -> Dataset | None:
+        table, catalog = warehouse.table_id(*parts), CATALOGS[warehouse.dialect]
+        dataset = describe_tables(self.client.hook, warehouse, [table]).get(table)
+        if dataset is None or "partition_keys" not in catalog.queries:
+            return dataset
+        database, schemas = parts[0] if len(parts) == 3 else warehouse.database, parts[-2:-1]
+        with catalog_cursor(self.client.hook) as cursor:
+            rows = SqlReader(cursor, catalog, warehouse, database).rows("partition_keys", schemas, parts[-1:])
+            keys = [key for schema, name, key in rows if warehouse.table_id(database, schema, name) == table]
+        return replace(dataset, partition_keys=tuple(dict.fromkeys(keys)))
 
     def _describe(self, parts: tuple[str, ...]) -> Dataset | None:
         """The columns come first, and then sections under headings that start with #."""

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import httpx
+
 from ..api_client import ApiClient
 from ..api_options import ApiOptions
 from ..connections import get_connection, service_url
@@ -33,15 +35,18 @@ def send(message: Message, channel: ChannelOptions) -> None:
 def _post(message: Message, channel: ChannelOptions) -> None:
     """A webhook's path is its secret, so no error or log line may quote the URL."""
     connection = get_connection(channel.conn_id or "")
-    url = _webhook_url(connection)
-    body = {"text": message.text(channel.markup or "chat"), **message.fields()}
-    headers = {"Idempotency-Key": body["id"]}
+    markup, fields = channel.markup or "chat", message.fields()
+    body = _filled(channel.body, message, markup) if channel.body else {"text": message.text(markup), **fields}
+    headers = {"Idempotency-Key": fields["id"]}
     if connection.password:
         headers["Authorization"] = f"Bearer {connection.password}"
     try:
+        url = _webhook_url(connection)
         with ApiClient("The webhook", url, _PATIENCE, headers=headers) as client, _silenced("httpx"):
             client.request("POST", url, json=body)
         return
+    except (httpx.InvalidURL, ValueError):
+        raise ConfigError(f"The connection {channel.conn_id!r} holds no valid URL and token. Correct it.") from None
     except ApiError as error:
         status, transient = error.status, error.transient
     if status is None or status >= 300:  # Slack accepts with a bare "ok", which is no JSON

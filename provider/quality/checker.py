@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from sqlglot import exp
 
@@ -48,7 +48,9 @@ class Checker:
             try:
                 catalog = self._catalog(self.rulebook.warehouse_of(options.warehouse))
                 table = table_sql(name_parts(options.table, catalog.warehouse))
-                headings, rows = catalog.client.fetch(exp.select("*").from_(table).limit(MAX_RULE_ROWS + 1))
+                headings, rows = catalog.client.fetch(
+                    exp.select("*").from_(table).order_by("1").limit(MAX_RULE_ROWS + 1)
+                )
                 if len(rows) > MAX_RULE_ROWS:
                     raise ConfigError(f"It has over {MAX_RULE_ROWS:,} rows. Check that it is the right table.")
                 self.rulebook.add_rows(rule_rows.of_table(options.table, headings, rows))
@@ -96,6 +98,10 @@ class Checker:
     def _open_catalog(self, name: str) -> Catalog:
         config, warehouse = self.project.config, self.project.warehouses.named(name)
         client = Client(get_hook(config.warehouses[name].conn_id or ""), warehouse.dialect, config.quality.timeout)
+        if (
+            warehouse.dialect == "duckdb"
+        ):  # its file opens in one process at a time, and tables are checked side by side
+            client = replace(client, turn=partial(self.project.store.exclusive, warehouse.namespace))
         return Catalog(warehouse, client, config.bizdate.timezone)
 
     def _dataset(self, name: TableName) -> DatasetId:

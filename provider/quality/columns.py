@@ -53,6 +53,9 @@ def table_sql(parts: tuple[str, ...]) -> exp.Table:
 
 
 def number(text: str) -> Decimal | None:
+    """A comma may be a decimal one, unless it could as well mark thousands."""
+    if not re.search(r"[1-9]\d*,\d{3}(?!\d)", text):
+        text = text.replace(",", ".")
     with suppress(ArithmeticError):
         if (value := Decimal(text)).is_finite():
             return value
@@ -110,7 +113,7 @@ class Column:
 
     def moment(self, text: str, option: str) -> datetime:
         try:
-            moment = datetime.fromisoformat(text.strip())
+            moment = datetime.fromisoformat(text.strip().replace("/", "-"))
         except ValueError:
             raise self.misfit(option, "a date or time, year first: 2027-01-31 or 2027-01-31 18:00") from None
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
@@ -130,8 +133,8 @@ class Column:
         if self.family is Family.INSTANT and TRAITS[self.dialect].instants_by_epoch:
             return exp.UnixToTime(this=exp.Literal.number(int(moment.timestamp())))
         if self.family is Family.INSTANT and self.dialect != "sqlite":
-            return exp.cast(exp.Literal.string(local.isoformat(" ", "seconds")), exp.DType.TIMESTAMPTZ)
-        literal = exp.Literal.string(local.replace(tzinfo=None).isoformat(" ", "seconds"))
+            return exp.cast(exp.Literal.string(local.isoformat(" ")), exp.DType.TIMESTAMPTZ)
+        literal = exp.Literal.string(local.replace(tzinfo=None).isoformat(" "))
         if self.dialect in ("mysql", "sqlite"):
             return literal
         return exp.cast(literal, self.type.this if self.family is Family.TIMESTAMP else exp.DType.TIMESTAMP)

@@ -146,7 +146,7 @@ class Measurer:
         (column,) = self.columns
         if column.family in (Family.FLOAT, Family.NUMBER, Family.BOOLEAN):
             raise RuleError("column", f"{column.name} is of type {column.field.type}. Name a date or a timestamp.")
-        oldest = self.moment - (self.rule.max_age or timedelta())
+        oldest = self.moment.replace(microsecond=0) - (self.rule.max_age or timedelta())
         return Measure(
             f"has a value from {oldest.astimezone(column.timezone):%Y-%m-%d %H:%M %Z} or later",
             self._select(exp.Max(this=column.sql())),

@@ -26,6 +26,7 @@ class ChannelOptions(Settings):
     severities: Annotated[tuple[str, ...] | None, BeforeValidator(_severities)] = None
     markup: Annotated[Literal["chat", "html", "plain"] | None, BeforeValidator(plain_key)] = None
     conn_id: str | None = None
+    body: dict[str, Any] | None = None  # for a webhook that takes only a shape of its own
     notifier: str | None = Field(None, alias="class")
     arguments: dict[str, Any] = {}
 
@@ -33,6 +34,8 @@ class ChannelOptions(Settings):
     def _is_complete(self) -> Self:
         if self.type == "webhook" and not self.conn_id:
             raise ValueError("a webhook needs the conn_id of an HTTP connection that holds its URL.")
+        if self.body is not None and TEXT not in str(self.body):
+            raise BadKeyError("body", f'no field takes the message. Add one, such as content: "{TEXT}".')
         if self.type == "notifier" and not self.notifier:
             raise ValueError("a notifier needs a `class`: the dotted path of an Airflow notifier.")
         if self.type == "notifier" and TEXT not in str(self.arguments):

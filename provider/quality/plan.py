@@ -117,6 +117,5 @@ def _described(blank: Result, bound: BoundRule, measure: Measure, partition: exp
             "type", f"this {bound.rule.type} rule cannot be written in {dialect} SQL. Simplify it."
         ) from None
     columns = tuple(column.field.name for column in measure.columns)
-    return replace(
-        blank, columns=columns, partition=partition.sql(dialect) if partition else "", demand=measure.demand, sql=sql
-    )
+    where = partition.sql(dialect) if partition else ""
+    return replace(blank, columns=columns, partition=where, demand=measure.demand, sql=sql, sql_digest=digest(sql)[:16])

@@ -4,8 +4,8 @@ import math
 import re
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,7 @@ class Client:
     hook: Any
     dialect: str
     timeout: float
+    turn: Callable[[], AbstractContextManager[None]] = nullcontext  # held while a connection is open
 
     def sql(self, query: exp.Expr, pretty: bool = False) -> str:
         if self.dialect == "clickhouse":  # over HTTP there may be no session to set it in
@@ -51,7 +52,11 @@ class Client:
 
     def fetch(self, query: exp.Expr) -> tuple[list[str], list[Any]]:
         """The headings and the rows. Each query has a connection of its own, so none inherits a failed transaction."""
-        sql, started = self.sql(query), time.monotonic()
+        with self.turn():
+            return self._fetch(self.sql(query))
+
+    def _fetch(self, sql: str) -> tuple[list[str], list[Any]]:
+        started = time.monotonic()
         try:
             return self._bigquery(sql) if self.dialect == "bigquery" else self._dbapi(sql)
         except FieldlineError:

@@ -48,6 +48,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     channels: tuple[str, ...] = ()
     error: str = ""
     retry_helps: bool = False
+    sql_digest: str = ""  # tells whether the rule still compiles to what was run
     # These three quote the rule's literals, so the store keeps them redacted.
     partition: str = ""
     demand: str = ""  # what the rule asks, in words

@@ -65,8 +65,11 @@ def of_file(path: Path) -> Iterator[RuleRow]:
         if path.stat().st_size > MAX_BYTES:
             raise ConfigError(f"{path} is larger than {MAX_BYTES:,} bytes. Split it, or check the path.")
         with path.open(encoding="utf-8-sig", newline="") as text:
+            row = None
             for row in read_rows(text, str(path), COLUMNS):
                 yield from _enabled(f"{path}, line {row.line}", row.cells, row.fault)
+        if row is None:
+            raise ConfigError(f"{path} has no rows, as after a failed export. Export it again, or remove it.")
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
 

@@ -68,11 +68,13 @@ class Rulebook:
             self._add_entry(row, row.data, (), row.fault)
 
     def add_entries(self, file: YamlFile, entries: Any) -> None:
-        if isinstance(entries, list):
+        if not entries:
+            self.warnings.append(f"{file.place} holds no rules.")
+        elif isinstance(entries, list):
             for index, entry in enumerate(entries):
                 if entry is not None:
                     self._add_entry(file, entry, (index,))
-        elif entries is not None:
+        else:
             self._add_entry(file, entries, ())
 
     def warehouse_of(self, named: str | None) -> str:

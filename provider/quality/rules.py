@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validator
 
 from ..bizdate import PLACEHOLDER, Bizdate
 from ..errors import ConfigError, suggestion
@@ -34,6 +34,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _AGE = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?", re.IGNORECASE)
 _THRESHOLD = re.compile(r"\d{1,18}|\d{1,3}(\.\d{1,30})?%", re.ASCII)
 _VARIABLE = re.compile(r"(?<!\\)\$\{[^}\s]*\}?|\{\{\s*[A-Za-z_][\w.]*")
+_BUILT_ONCE = ConfigDict(defer_build=False)  # or pydantic builds its validator anew for each rule
 
 
 class RuleError(ConfigError):
@@ -101,6 +102,8 @@ Threshold = Annotated[str, AfterValidator(_threshold)]
 
 
 class Rule(Settings):
+    model_config = _BUILT_ONCE
+
     type: Annotated[str, BeforeValidator(rule_type)]
     name: str = ""
     column: Names = ()
@@ -131,13 +134,13 @@ class Rule(Settings):
         given = {"column" if option == "columns" else option for option in given}
         if strays := sorted(given - allowed):
             raise BadKeyError(
-                strays[0], f"a {self.type} rule has no such option. It takes: {', '.join(sorted(allowed))}."
+                strays[0], f"this {self.type} rule has no such option. It takes: {', '.join(sorted(allowed))}."
             )
         for group in needed:
             if given.isdisjoint(group):
-                raise ValueError(f"a {self.type} rule needs {' or '.join(f'`{option}`' for option in group)}.")
+                raise ValueError(f"this {self.type} rule needs {' or '.join(f'`{option}`' for option in group)}.")
         if len(self.column_names) > 1 and self.type not in _OF_SEVERAL_COLUMNS:
-            raise BadKeyError("column", f"a {self.type} rule takes one column. Write a rule for each.")
+            raise BadKeyError("column", f"this {self.type} rule takes one column. Write a rule for each.")
         if self.to_column and len(self.to_column) != len(self.column_names):
             raise BadKeyError("to_column", "name as many columns here as the rule has itself.")
         return self
@@ -157,6 +160,8 @@ def _allowed_rows(threshold: str, rows: int) -> Fraction:
 
 class TableRules(Settings):
     """An entry of a rule file. Its rules are validated one by one, so that a bad one leaves the others."""
+
+    model_config = _BUILT_ONCE
 
     table: Name
     warehouse: str | None = None

@@ -84,15 +84,18 @@ def test_a_channel_that_is_down_loses_nothing_and_the_store_holds_no_literal(dwh
     assert "PASS range(amount): 1 checked; it did not pass on 2026-03-10" in recovered["text"]
 
 
-def test_a_pending_alert_outlives_its_rule(dwh, webhook):
+@pytest.mark.parametrize(
+    ("rule", "recovery"), [({"type": "row_count"}, "changed or removed"), ({**IN_RANGE, "min": -5000}, "PASS range")]
+)
+def test_a_pending_alert_outlives_its_rule_and_never_shows_the_sql_of_another(dwh, webhook, rule, recovery):
     webhook.status = 404
     dwh.check_and_alert()
     webhook.status = 200
-    dwh.write_rules({"type": "row_count"})
+    dwh.write_rules(rule, partition="dt = '${bizdate}'")
     dwh.check_and_alert(NEXT_DAY)
     failed, recovered = webhook.drain()
     assert "WHERE dt = '?' AND" in failed["text"]
-    assert "changed or removed" in recovered["text"]
+    assert recovery in recovered["text"]
 
 
 def test_routing_by_severity_and_by_rule(dwh, workspace, webhook):
@@ -167,3 +170,11 @@ def test_a_webhook_is_called_at_its_exact_url(dwh, workspace, webhook, path):
     (request,) = webhook.accepted
     assert request.path + "".join(f"?{key}={value}" for key, value in request.query.items()) == path
     assert request.headers["Authorization"] == "Bearer key"
+
+
+def test_a_webhook_with_a_shape_of_its_own(dwh, webhook):
+    dwh.configure(alerts={"team": {**TEAM["team"], "markup": "plain", "body": {"message": {"content": "${text}"}}}})
+    dwh.check_and_alert()
+    (alert,) = webhook.drain()
+    assert alert.keys() == {"message", "path"}
+    assert alert["message"]["content"].startswith("FAIL: quality of orders")

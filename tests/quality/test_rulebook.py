@@ -78,6 +78,16 @@ def test_a_pattern_that_matches_no_file_is_an_error(dwh):
         assert "No rule file matches 'rules/*'" in str(checker.rulebook.unreadable[0])
 
 
+def test_a_failed_export_is_an_error(dwh, workspace):
+    workspace.write("rules/dq_rule.csv", HEADER)
+    with dwh.checker() as checker:
+        assert "dq_rule.csv has no rows" in str(checker.rulebook.unreadable[0])
+
+
+def test_a_decimal_comma_in_a_bound(dwh):
+    assert dwh.counts({"type": "range", "column": "amount", "min": "-0,125", "max": "101,5"}) == [1]
+
+
 def test_two_spellings_of_a_table_share_one_scan(dwh, workspace):
     workspace.write("rules/a.yaml", "- {table: orders, partition: \"dt='${bizdate}'\", rules: [{type: row_count}]}")
     workspace.write(

@@ -159,3 +159,18 @@ def test_a_slow_query_is_cancelled_and_not_tried_again(dwh, monkeypatch):
     results = dwh.check(*({"type": "condition", "condition": f"id % 7 <> {n}"} for n in range(40)))
     assert time.monotonic() - started < 20
     assert all("cancelled after 0.3 s" in result.error and not result.retry_helps for result in results)
+
+
+@pytest.mark.parametrize("dwh", ["postgres", "mariadb", "clickhouse"], indirect=True)
+def test_a_partitioned_table_is_not_read_whole_by_accident(dwh):
+    dwh.run(
+        {
+            "postgres": "CREATE TABLE orders (id INT, dt DATE) PARTITION BY LIST (dt); "
+            "CREATE TABLE rest PARTITION OF orders DEFAULT",
+            "mariadb": "CREATE TABLE orders (id INT, dt DATE) PARTITION BY HASH (TO_DAYS(dt))",
+            "clickhouse": "CREATE TABLE orders (id INT, dt DATE) ENGINE MergeTree PARTITION BY dt ORDER BY id",
+        }[dwh.kind],
+        "INSERT INTO orders VALUES (1, '2026-03-10')",
+    )
+    assert "orders is partitioned by dt" in dwh.check(ID_IS_FILLED)[0].error
+    assert dwh.counts(ID_IS_FILLED, partition="dt = '${bizdate}'") == dwh.counts(ID_IS_FILLED, full_scan=True) == [0]
