@@ -1,5 +1,7 @@
 """Local folders and Airflow's object storage, behind one interface."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,10 +20,24 @@ class Place:
     def __truediv__(self, name: str) -> "Place":
         return Place(self.filesystem, f"{self.path}/{name}", f"{self.url}/{name}")
 
+    @property
+    def parent(self) -> "Place":
+        return Place(self.filesystem, posixpath.dirname(self.path), posixpath.dirname(self.url))
+
+
+def split_login(location: str) -> tuple[str, str | None]:
+    """The URL and the connection that it names, as in Airflow's `s3://conn_id@bucket/key`."""
+    scheme, _, rest = location.partition("://")
+    if re.match(r"[^/@:]*:(?!\d+/).*@", rest):
+        raise ConfigError(f"A URL that starts with {scheme}:// holds a password. Put it in a connection.")
+    login, at, address = rest.partition("@")
+    if not at or "/" in login or scheme.startswith(("abfs", "wasb")):  # there, the container comes before the "@"
+        return location, None
+    return f"{scheme}://{address}", login
+
 
 def find_place(location: str, conn_id: str | None = None) -> Place:
-    """As in Airflow, a URL may name its connection: `s3://conn_id@bucket/key`."""
-    scheme, is_url, rest = location.partition("://")
+    scheme, is_url, _ = location.partition("://")
     if not is_url or scheme == "file":
         from fsspec.implementations.local import LocalFileSystem
 
@@ -30,15 +46,9 @@ def find_place(location: str, conn_id: str | None = None) -> Place:
 
     from airflow.sdk.io.store import attach
 
-    authority, slash, key = rest.partition("/")
-    if "@" in authority and not scheme.startswith(("abfs", "wasb")):  # there, the container comes before the "@"
-        login, _, authority = authority.rpartition("@")
-        if ":" in login:
-            raise ConfigError(f"The URL of {scheme}://{authority} holds a password. Put it in a connection.")
-        conn_id = conn_id or login
-    url = f"{scheme}://{authority}{slash}{key}"
+    url, named = split_login(location)
     try:
-        filesystem = attach(scheme, conn_id).fs
+        filesystem = attach(scheme, conn_id or named).fs
     except Exception as error:
         raise ConfigError(
             f"Airflow cannot open {url}: {first_line(error)} Check the connection, and install that storage's provider."

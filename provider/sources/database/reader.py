@@ -57,7 +57,7 @@ class SqlReader:
         return self.catalog.narrows_to
 
     def rows(self, query: str, schemas: Collection[str] = (), tables: Collection[str] = ()) -> Iterator[Row]:
-        """Nothing where the engine has no such query. `schemas` and `tables` narrow the one for columns."""
+        """Nothing where the engine has no such query. `schemas` and `tables` narrow those that have `{only}`."""
         statements = [self._filled(sql, schemas, tables) for sql in self.catalog.queries.get(query, ())]
         try:
             for sql in statements:

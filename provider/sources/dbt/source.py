@@ -1,7 +1,5 @@
 """Finds a project's manifest and catalog, and hands over what they say."""
 
-import posixpath
-
 from ...errors import ConfigError, FieldlineError
 from ...harvest import Found, Harvest
 from ..context import SourceContext
@@ -19,8 +17,7 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
     if options.catalog:
         catalog_place = find_place(context.locate(options.catalog), options.conn_id)
     else:
-        folder = Place(place.filesystem, posixpath.dirname(place.path), posixpath.dirname(place.url))
-        catalog_place = folder / "catalog.json"
+        catalog_place = place.parent / "catalog.json"
     catalog = (
         read_catalog(_text(catalog_place), catalog_place.url) if options.catalog or _is_file(catalog_place) else None
     )

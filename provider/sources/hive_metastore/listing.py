@@ -41,7 +41,7 @@ def fetch_batch(metastore: Metastore, database: str, names: list[str], options: 
 
 def _fetch(metastore: Metastore, database: str, names: list[str]) -> tuple[dict[str, Any], dict[str, str]]:
     """One bad table fails its whole batch, so a refused batch is halved."""
-    fetched, causes, pending, refusals = {}, {}, [names], 0
+    fetched, causes, pending, refusals = dict[str, Any](), dict[str, str](), [names], 0
     while pending and refusals < MAX_REFUSALS:
         some = pending.pop()
         try:

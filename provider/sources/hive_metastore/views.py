@@ -71,9 +71,10 @@ class ViewTracer:
     def _within_metastore(self, found: Found, table: Table) -> Found:
         for index, derivation in enumerate(found.derivations):
             if foreign := {source for source in derivation.inputs if not self.context.schemas.get(source)}:
+                names = ", ".join(sorted(source.name for source in foreign))
                 problem = Problem(
                     "unknown_catalog",
-                    f"This Trino view reads tables outside the metastore: {', '.join(sorted(t.name for t in foreign))}.",
+                    f"This Trino view reads tables outside the metastore: {names}.",
                     f"Add Trino under `warehouses`, with `catalogs` that map one catalog to {self.name!r}.",
                     table.origin,
                 )

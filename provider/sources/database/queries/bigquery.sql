@@ -22,4 +22,5 @@ FROM {database}.{region}.INFORMATION_SCHEMA.TABLES WHERE table_type IN ('VIEW', 
 
 -- name: partition_keys
 SELECT table_schema, table_name, column_name
-FROM {database}.{region}.INFORMATION_SCHEMA.COLUMNS WHERE is_partitioning_column = 'YES' AND is_hidden = 'NO';
+FROM {database}.{region}.INFORMATION_SCHEMA.COLUMNS
+WHERE is_partitioning_column = 'YES' AND is_hidden = 'NO' AND {only};

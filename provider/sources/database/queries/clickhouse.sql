@@ -14,7 +14,7 @@ SELECT database, name, create_table_query
 FROM system.tables WHERE engine IN ('View', 'MaterializedView') AND lower(database) != 'information_schema';
 
 -- name: partition_keys
-SELECT database, table, name FROM system.columns WHERE is_in_partition_key ORDER BY position;
+SELECT database, table, name FROM system.columns WHERE is_in_partition_key AND {only} ORDER BY position;
 
 -- name: partition_values
 SELECT DISTINCT database, table, partition FROM system.parts WHERE active AND partition_id != 'all';

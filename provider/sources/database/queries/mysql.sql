@@ -16,9 +16,10 @@ SELECT table_schema, table_name, view_definition FROM information_schema.views W
 SELECT c.table_schema, c.table_name, c.column_name
 FROM (
     SELECT DISTINCT table_schema, table_name, CONCAT_WS(',', partition_expression, subpartition_expression) AS expression
-    FROM information_schema.partitions WHERE partition_name IS NOT NULL
+    FROM information_schema.partitions WHERE partition_name IS NOT NULL AND {only}
 ) p
-JOIN information_schema.columns c ON c.table_schema = p.table_schema AND c.table_name = p.table_name
+JOIN (SELECT table_schema, table_name, column_name FROM information_schema.columns WHERE {only}) c
+  ON c.table_schema = p.table_schema AND c.table_name = p.table_name
 WHERE LOCATE(CONCAT('`', c.column_name, '`'), p.expression) > 0
 ORDER BY LOCATE(CONCAT('`', c.column_name, '`'), p.expression);
 

@@ -40,7 +40,7 @@ JOIN pg_catalog.pg_class c ON c.oid = p.partrelid
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_catalog.pg_depend d ON d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.refobjid = c.oid
 JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.objsubid
-WHERE d.deptype = 'i'
+WHERE d.deptype = 'i' AND {only}
 ORDER BY c.oid, array_position(p.partattrs::int2[], a.attnum), a.attnum;
 
 -- name: partition_values

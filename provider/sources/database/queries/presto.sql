@@ -12,5 +12,5 @@ SELECT table_schema, table_name, view_definition FROM {database}.information_sch
 
 -- name: partition_keys
 SELECT table_schema, table_name, column_name
-FROM {database}.information_schema.columns WHERE extra_info = 'partition key'
+FROM {database}.information_schema.columns WHERE extra_info = 'partition key' AND {only}
 ORDER BY ordinal_position;

@@ -18,5 +18,5 @@ SELECT schema_name, name, definition FROM system.metadata.materialized_views WHE
 
 -- name: partition_keys
 SELECT table_schema, table_name, column_name
-FROM {database}.information_schema.columns WHERE extra_info = 'partition key'
+FROM {database}.information_schema.columns WHERE extra_info = 'partition key' AND {only}
 ORDER BY ordinal_position;
