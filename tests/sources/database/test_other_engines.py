@@ -1,0 +1,58 @@
+"""Engines that cannot run here: their queries must parse, and give the rows that the reader expects."""
+
+import pytest
+import sqlglot
+
+from fieldline.naming import Warehouse
+from fieldline.sources.database.catalogs import CATALOGS
+from fieldline.sources.database.listing import list_tables
+from fieldline.sources.database.reader import SqlReader
+from fieldline.sql.engines import engine_for
+
+WIDTHS = {"tables": 6, "columns": 5, "views": 3, "partition_keys": 3, "partition_values": 3}
+
+
+class Cursor:
+    def __init__(self, answer=lambda sql: []):
+        self.answer, self.sent = answer, []
+
+    def execute(self, sql):
+        self.sent.append(sql)
+        self.rows = self.answer(sql)
+
+    def fetchmany(self, size):
+        batch, self.rows = self.rows, []
+        return batch
+
+
+def reader(dialect, cursor, database="shop"):
+    return SqlReader(cursor, CATALOGS[dialect], Warehouse("db", engine_for(dialect)), database)
+
+
+@pytest.mark.parametrize("dialect", CATALOGS)
+def test_queries_parse_and_names_stay_names(dialect):
+    odd = 'it\'s {a} "b"'
+    for query in CATALOGS[dialect].queries:
+        cursor = Cursor()
+        list(reader(dialect, cursor, odd).rows(query, [odd], [odd]))
+        for sql in cursor.sent:
+            (tree,) = sqlglot.parse(sql, dialect)
+            assert len(tree.selects) == WIDTHS[query]
+            if query == "columns":
+                assert odd in {literal.name for literal in tree.find_all(sqlglot.exp.Literal)}
+
+
+def test_too_large_a_listing_is_asked_for_schema_by_schema():
+    def snowflake(sql):
+        if ".tables" in sql:
+            return [(schema, "T", "BASE TABLE", None, "LOADER", None) for schema in ("A", "B")]
+        if "IN ('A')" in sql:
+            return [("A", "T", "ID", "NUMBER", None)]
+        if ".columns" in sql:
+            raise RuntimeError("Information schema query returned too much data")
+        return []
+
+    first, second = list_tables(reader("snowflake", Cursor(snowflake)), partition_values=False)
+
+    assert (first.columns, first.error) == ([["ID", "NUMBER", ""]], "")
+    assert (second.columns, second.error) == ([], "Information schema query returned too much data.")
