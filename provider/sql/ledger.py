@@ -74,7 +74,7 @@ class Ledger:
         self.catalog.defined[new] = self.catalog.defined.pop(old)._replace(name=new)
         alias = Contents(unknown_table(new), Reads())
         alias.reads.tables.add(new)
-        for index, effect in enumerate(self.effects[start:], start):
+        for index, effect in self._involving(old, start):
             effect = _bypassing(effect, old, alias)
             self.effects[index] = replace(effect, table=new) if effect.table == old else effect
         self._bypass_in_temporaries(old, alias)
@@ -84,13 +84,16 @@ class Ledger:
     def _collapse(self, name: str, start: int) -> None:
         """A table that came and went was temporary after all, so its readers get its sources."""
         contents = Contents(Relation([]), Reads())
-        for index, effect in enumerate(self.effects[start:], start):
+        for index, effect in self._involving(name, start):
             effect = _bypassing(effect, name, contents)
             if effect.table == name:
                 contents, effect = contents.after(effect), _VOID
             self.effects[index] = effect
         self._bypass_in_temporaries(name, contents)
         self.inputs.discard(name)
+
+    def _involving(self, name: str, start: int) -> list[tuple[int, Effect]]:
+        return [(i, e) for i, e in enumerate(self.effects[start:], start) if e.table == name or name in e.reads.tables]
 
     def _bypass_in_temporaries(self, name: str, contents: Contents) -> None:
         for key, held in self.catalog.temporary.items():

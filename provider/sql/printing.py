@@ -1,43 +1,46 @@
 """SQL as results show it: redacted, and short."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
+from .reading.grammar import grammar
 from .reading.quiet import Quiet
-from .redact import redact
+from .redact import redact, redact_for_reading
 from .relations import Value
 
-MAX_EXPRESSION_LENGTH = 400
-MAX_EXPRESSION_NODES = 400
+MAX_LENGTH = 400  # of an expression
+MAX_NODES = 400
+_MAY_HOLD_LITERAL = re.compile(r"""['"${]|\b\d""")
 
 
 def expressions_text(values: Iterable[Value], dialect: str) -> dict[str, str]:
     texts: dict[str, str] = {}
-    for value in values:
-        if value.node is not None and value.name not in texts:
-            text = redact(_print(value.node, dialect), dialect)
-            texts[value.name] = text if len(text) <= MAX_EXPRESSION_LENGTH else f"{text[: MAX_EXPRESSION_LENGTH - 1]}…"
+    with Quiet():
+        for value in values:
+            if value.node is not None and value.name not in texts:
+                text = _print(value.node, dialect)
+                texts[value.name] = text if len(text) <= MAX_LENGTH else f"{text[: MAX_LENGTH - 1]}…"
     return texts
 
 
 def statements_text(groups: Iterable[Iterable[str]], dialect: str) -> str:
     texts = dict.fromkeys(text for group in groups for text in group)
-    return redact("\n;\n".join(texts), dialect).replace("\n;\n", ";\n")
+    return redact(";\n".join(texts), dialect)
 
 
 def type_text(kind: str | exp.DataType, dialect: str) -> str:
-    if isinstance(kind, str):
-        return kind
-    return redact(_print(kind, dialect), dialect).lower()
+    return kind if isinstance(kind, str) else _print(kind, dialect).lower()
 
 
 def _print(node: exp.Expr, dialect: str) -> str:
-    if next(islice(node.walk(), MAX_EXPRESSION_NODES, None), None):
-        return f"{node.key.upper()}(…)"
+    outline = f"{node.key.upper()}(…)"
+    if next(islice(node.walk(), MAX_NODES, None), None):
+        return outline
     try:
-        with Quiet():
-            return node.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
+        text = grammar(dialect).print(node)
     except Exception:  # sqlglot cannot print all that it can parse
-        return f"{node.key.upper()}(…)"
+        return outline
+    return redact_for_reading(text, dialect) if _MAY_HOLD_LITERAL.search(text) else text

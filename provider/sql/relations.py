@@ -7,6 +7,8 @@ from sqlglot import exp
 
 from .flow import GAP, IDENTITY, NOTHING, Origins, through
 
+MAX_FIELD_DEPTH = 5  # a struct that is nested deeper counts as a whole
+
 
 class Value:
     """A column of a relation, or the result of an expression. Never changed once made."""
@@ -30,9 +32,9 @@ class Value:
     def named(self, name: str) -> "Value":
         return Value(name, self.origins, self.type, self.node, self.fields)
 
-    def after(self, kind: int, also: Origins = NOTHING) -> "Value":
+    def after(self, kind: int, also: Origins = NOTHING, depth: int = 0) -> "Value":
         """This value after a step that keeps its shape, and that `also` bears on."""
-        fields = self.fields and self.fields.after(kind, also)
+        fields = self.fields.after(kind, also, depth + 1) if self.fields and depth < MAX_FIELD_DEPTH else None
         return Value(self.name, through(self.origins, kind) | also, self.type, self.node, fields)
 
 
@@ -111,12 +113,12 @@ class Relation:
         origins = self.unlisted[0].origins if alike else GAP
         return Relation(values + [Value(name, origins) for name in names[self.placed :]])
 
-    def after(self, kind: int, also: Origins = NOTHING) -> "Relation":
+    def after(self, kind: int, also: Origins = NOTHING, depth: int = 0) -> "Relation":
         unlisted = tuple(
             part._replace(origins=through(part.origins, kind) | also, kind=max(part.kind, kind))
             for part in self.unlisted
         )
-        return Relation([value.after(kind, also) for value in self.values], unlisted, self.placed)
+        return Relation([value.after(kind, also, depth) for value in self.values], unlisted, self.placed)
 
     def unknown_tables(self) -> list[str]:
         return sorted({table for unlisted in self.unlisted for table in unlisted.tables})

@@ -52,9 +52,19 @@ NESTINGS = {
 @pytest.mark.parametrize("shape", NESTINGS)
 def test_nesting_up_to_the_limit_is_traced_and_beyond_it_refused(shape):
     assert sources(NESTINGS[shape](100)) == {"a"}
-    result = trace(f"{NESTINGS[shape](20_000)};\nCREATE TABLE o AS SELECT a FROM t", "postgres", SCHEMAS)
+    result = trace(f"{NESTINGS[shape](5000)};\nCREATE TABLE o AS SELECT a FROM t", "postgres", SCHEMAS)
     assert [(problem.cause, problem.line) for problem in result.problems] == [("too_large", 1)]
     assert [write.table for write in result.writes] == ["o"]
+
+
+@pytest.mark.parametrize("query", [f"SELECT {'date(' * 40}a{')' * 40} FROM t", f"SELECT 1 FROM t{' JOIN t' * 40}"])
+def test_what_the_parser_would_never_finish_is_refused(query):
+    assert [problem.cause for problem in trace(query, "hive", SCHEMAS).problems] == ["too_large"]
+
+
+def test_structs_that_each_hold_the_last_twice():
+    steps = [f"w{n + 1} AS (SELECT {{'x': s, 'y': s}} AS s FROM w{n})" for n in range(50)]
+    assert sources(f"WITH w0 AS (SELECT a AS s FROM t), {', '.join(steps)} FROM w50", "duckdb") == {"a"}
 
 
 @settings(max_examples=400)

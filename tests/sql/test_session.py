@@ -144,7 +144,7 @@ def test_writes_describe_the_tables_that_a_script_makes():
         ("dw.two", "table", {"a": "varchar", "b": "varchar", "c": "int"}, ()),
         ("dw.three", "table", None, ()),
     ]
-    assert result.writes[1].expressions() == {"n": "CAST(id AS INT)", "m": "id + 0"}
+    assert result.writes[1].expressions() == {"n": "CAST(id AS INT)", "m": "id + ?"}
     assert (result.dropped, result.reshaped) == ({"dw.dim"}, {"dw.x", "dw.v", "dw.two", "dw.dim"})
     assert (result.statements, result.problems) == (6, [])
 

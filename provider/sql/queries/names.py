@@ -206,11 +206,8 @@ def _last_resort(name: str, scope: Scope, node: exp.Expr) -> Value:
         return Value(name, NOTHING)
     if lower in scope.aliases:
         return _alias(lower, scope, scope)
-    items = scope.select_list
-    if ahead := next((item for item in items if type(item) is exp.Alias and item.alias.lower() == lower), None):
-        scope.select_list = ()
-        value = expressions.evaluate(ahead.this, scope).named(name)
-        scope.select_list = items
+    if ahead := scope.later_aliases().pop(lower, None):
+        value = scope.aliases[lower] = expressions.evaluate(ahead, scope).named(name)
         return value
     return scope.context.gap(name, problems.unknown_column(name, _table_names(scope.sources)), node)
 

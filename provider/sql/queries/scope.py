@@ -31,6 +31,7 @@ class Cte:
 
 class Scope:
     __slots__ = (
+        "_later",
         "alias_rule",
         "aliases",
         "by_name",
@@ -53,7 +54,14 @@ class Scope:
         self.aliases: dict[str, Value | exp.Expr] = {}  # an expression is one that has not been traced yet
         self.alias_rule = Aliases.LAST
         self.select_list: Sequence[exp.Expr] = ()  # where its aliases may be used before their turn
+        self._later: dict[str, exp.Expr] = {}
         self.windows: dict[str, exp.Expr] = {}
+
+    def later_aliases(self) -> dict[str, exp.Expr]:
+        if self.select_list:
+            self._later = {item.alias.lower(): item.this for item in self.select_list if type(item) is exp.Alias}
+            self.select_list = ()
+        return self._later
 
     def child(self) -> "Scope":
         return Scope(self.context, self)

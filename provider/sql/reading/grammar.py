@@ -1,10 +1,10 @@
 """sqlglot's tokenizer and parser for one dialect, made once for each thread."""
 
 import threading
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
-from sqlglot import Dialect, TokenError, exp
+from sqlglot import Dialect, ErrorLevel, Generator, TokenError, exp
 from sqlglot.tokenizer_core import Token, TokenType
 from sqlglot.tokens import Tokenizer
 
@@ -14,6 +14,7 @@ from .templates import DELIMITERS, join_templates
 _local = threading.local()
 
 STRINGS = frozenset(kind for kind in TokenType if kind.name.rpartition("_")[2] == "STRING")
+_PARAMETERS = {f"${digit}": TokenType.VAR for digit in range(1, 10)}
 QUOTED = STRINGS | {TokenType.IDENTIFIER}
 
 
@@ -22,6 +23,7 @@ class Grammar:
         dialect = Dialect.get_or_raise(name)
         self._tokenizer = _tokenizer_class(name)(dialect)
         self._parser = dialect.parser()
+        self._dialect = dialect
 
     def tokenize(self, sql: str) -> tuple[list[Token], bool]:
         """The tokens, and whether they reach the end of the text."""
@@ -30,6 +32,7 @@ class Grammar:
         except TokenError:
             tokens, complete = self._tokenizer.tokens, False
         if "$" in sql:
+            tokens = _with_whole_parameters(tokens)
             _recount_lines(tokens, sql)
         if "{" in sql or "%s" in sql or ")s" in sql or "$(" in sql or "&" in sql:
             tokens = join_templates(tokens, sql)
@@ -40,6 +43,13 @@ class Grammar:
 
     def parse_table(self, tokens: list[Token], sql: str) -> exp.Expr | None:
         return self._parser.parse_into(exp.Table, tokens, sql)[0]
+
+    def print(self, node: exp.Expr) -> str:
+        return self._generator.generate(node, copy=False)
+
+    @cached_property
+    def _generator(self) -> Generator:
+        return self._dialect.generator(comments=False, unsupported_level=ErrorLevel.IGNORE)
 
 
 def grammar(name: str) -> Grammar:
@@ -62,6 +72,23 @@ def identifier(token: Token) -> exp.Identifier:
     return exp.Identifier(this=token.text, quoted=token.token_type in QUOTED)
 
 
+def _with_whole_parameters(tokens: list[Token]) -> list[Token]:
+    """Joins `$1` and `2` into `$12`."""
+    joined: list[Token] = []
+    for token in tokens:
+        if (
+            token.token_type is TokenType.NUMBER
+            and joined
+            and joined[-1].text in _PARAMETERS
+            and joined[-1].end + 1 == token.start
+        ):
+            joined[-1].text += token.text
+            joined[-1].end = token.end
+        else:
+            joined.append(token)
+    return joined
+
+
 def _recount_lines(tokens: list[Token], sql: str) -> None:
     """The tokenizer counts lines twice when it has looked ahead for the end of a `$tag$` in vain."""
     line, position = 1, 0
@@ -75,6 +102,8 @@ def _tokenizer_class(name: str) -> type[Tokenizer]:
     base = Dialect.get_or_raise(name).tokenizer_class
     # Without COMMANDS, no statement is swallowed whole as one string.
     settings: dict[str, Any] = {"COMMANDS": set(), "RAW_STRINGS": [*base.RAW_STRINGS, *DELIMITERS]}
+    if base.HEREDOC_STRINGS:  # or else $1,$2 opens a string with the tag "1,"
+        settings["KEYWORDS"] = base.KEYWORDS | _PARAMETERS
     if name == "trino":  # Athena's DDL quotes names as Hive does
         settings["IDENTIFIERS"] = [*base.IDENTIFIERS, "`"]
     return type(base.__name__, (base,), settings)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sqlglot import ParseError, exp
+from sqlglot import ParseError, Parser, exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from .. import problems
@@ -16,9 +16,13 @@ from .trees import parse_tree
 
 MAX_TOKENS = 2_000_000
 MAX_NESTING = 100
+MAX_BACKTRACKING = 12  # each step doubles the time that sqlglot takes
 
 _DEEPER = frozenset({TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE})
 _SHALLOWER = frozenset({TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END})
+_JOIN_ENDS = {TokenType.ON, TokenType.USING, TokenType.NATURAL, TokenType.ARRAY, TokenType.UNNEST, TokenType.FROM}
+_WATCHED = _DEEPER | _SHALLOWER | _JOIN_ENDS | {TokenType.JOIN}
+_TYPES = frozenset(Parser.TYPE_TOKENS)
 
 
 def parse(statement: Statement, engine: Engine) -> None:
@@ -26,7 +30,7 @@ def parse(statement: Statement, engine: Engine) -> None:
     cursor = Cursor(statement.tokens, statement.sql, engine)
     line = statement.line
     try:
-        _check_size(statement.tokens, statement.text)
+        _check_size(statement.tokens)
         statement.node = _read(cursor, engine)
         return
     except UntraceableError as error:
@@ -41,19 +45,27 @@ def parse(statement: Statement, engine: Engine) -> None:
     statement.problems.append(problems.at_line(problem, line))
 
 
-def _check_size(tokens: list[Token], text: str) -> None:
+def _check_size(tokens: list[Token]) -> None:
     if len(tokens) > MAX_TOKENS:
         raise UntraceableError(problems.too_large(f"{MAX_TOKENS:,} tokens"))
-    if len(tokens) <= MAX_NESTING or sum(map(text.lower().count, ("(", "[", "{", "case"))) <= MAX_NESTING:
+    if len(tokens) <= 2 * MAX_BACKTRACKING:
         return
-    depth = 0
-    for kind in [token.token_type for token in tokens]:
+    retried = [0]  # for each open bracket, how many of the constructs around it sqlglot parses twice
+    joins = 0
+    for index in [index for index, token in enumerate(tokens) if token.token_type in _WATCHED]:
+        kind, before = tokens[index].token_type, tokens[index - 1].token_type
         if kind in _DEEPER:
-            depth += 1
-            if depth > MAX_NESTING:
-                raise UntraceableError(problems.too_large(f"{MAX_NESTING} levels of nesting"))
+            retried.append(retried[-1] + (before in _TYPES))
         elif kind in _SHALLOWER:
-            depth -= 1
+            del retried[max(len(retried) - 1, 1) :]
+        else:
+            joins = joins + (before is not TokenType.CROSS) if kind is TokenType.JOIN else 0
+        if len(retried) > MAX_NESTING + 1:
+            raise UntraceableError(problems.too_large(f"{MAX_NESTING} levels of nesting"))
+        if retried[-1] > MAX_BACKTRACKING:
+            raise UntraceableError(problems.too_large(f"{MAX_BACKTRACKING} nested calls that are named like types"))
+        if joins > MAX_BACKTRACKING:
+            raise UntraceableError(problems.too_large(f"{MAX_BACKTRACKING} joins in a row without a condition"))
 
 
 def _read(cursor: Cursor, engine: Engine) -> exp.Expr | Command:

@@ -26,6 +26,7 @@ _INERT = word_set(
     "REFRESH REINDEX RELEASE RELOAD REMOVE REORG REPAIR RESIGNAL RESTORE REVOKE RM SHOW SIGNAL SUMMARIZE SYSTEM THROW "
     "UNCACHE UNDROP UNLISTEN UNLOCK UNSET VACUUM WAITFOR"
 )
+_CONSTANTS = STRINGS | {TokenType[name] for name in word_set("NUMBER NULL TRUE FALSE DASH COMMA L_PAREN R_PAREN")}
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 
 
@@ -58,6 +59,8 @@ def _queries(cursor: Cursor) -> list[exp.Expr]:
 
 def _query_or_write(cursor: Cursor, engine: Engine) -> Read:
     """sqlglot parses these, but for a few clauses."""
+    if len(cursor.tokens) > 100 and cursor.peek() == "INSERT" and (first_row := _one_of_many_rows(cursor)):
+        return _parsed(cursor, first_row)
     if engine.output_clause:
         return _insert_exec(cursor, engine) or _output_into(cursor.over(cursor.tokens))
     if engine.into_outfile:
@@ -66,6 +69,16 @@ def _query_or_write(cursor: Cursor, engine: Engine) -> Read:
         cursor.expect(",")
         return _search_path(cursor.over([cursor.take()]))
     return None
+
+
+def _one_of_many_rows(statement: Cursor) -> list[Token] | None:
+    """A bulk INSERT up to the end of its first row, if nothing but constants follow."""
+    cursor = statement.over(statement.tokens)
+    head = cursor.until(("VALUES", "SELECT", "OUTPUT"))
+    if cursor.peek() != "VALUES":
+        return None
+    head += [cursor.take(), *cursor.optional_group()]
+    return head if _CONSTANTS.issuperset([token.token_type for token in cursor.rest()]) else None
 
 
 def _insert_exec(cursor: Cursor, engine: Engine) -> Read:

@@ -7,7 +7,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from ..engines import Engine, word_set
 from ..paths import FILE_FUNCTIONS, looks_like_path
-from ..reading.grammar import STRINGS, word
+from ..reading.grammar import QUOTED, STRINGS
 from ..reading.routines import ROUTINES, SQL_LANGUAGES
 from .bare_values import bare_values, statement_end
 from .variables import BEFORE_NAMES, Variables
@@ -27,6 +27,7 @@ _BEFORE_KEYS = _KEYED_CLAUSES | {"ROLLUP", "CUBE", "GROUPING SETS", "(", ","}
 _OPERATORS = word_set("AND OR IN IS LIKE BETWEEN NOT DIV MOD PRECEDING FOLLOWING")
 _FILE_VERBS = word_set("COPY UNLOAD EXPORT IMPORT LOAD BULK")
 _STRUCTURE = _CLAUSES | _FILE_VERBS | word_set("( [ { ) ] } , PIVOT")
+_SYMBOLS = word_set(". = + - * / < > <= >= <> != || ::")
 _NAMING_FUNCTIONS = word_set("IDENTIFIER TABLE COLUMNS TABLE_CHANGES")
 _SIZED_TYPES = word_set("DECIMAL NUMERIC NUMBER VARCHAR VARCHAR2 NVARCHAR VARBINARY FIXEDSTRING BIGNUMERIC")
 _BEFORE_PATHS = word_set("INPATH INFILE OUTFILE DIRECTORY")
@@ -50,7 +51,8 @@ class Literals:
         self._engine = engine
         self._sql = sql
         self._tokens = tokens
-        self._words = [*map(word, tokens), ";", ";", ";", ";"]  # the padding also stands before the first
+        self._words = ["" if token.token_type in QUOTED else token.text.upper() for token in tokens]
+        self._words += [";"] * 4  # the padding also stands before the first
         self._variables = Variables.of(self._words, sql)
         self._statement: list[str] = []
         self._start = 0
@@ -78,7 +80,9 @@ class Literals:
         for index, text in enumerate(self._statement, start):
             if text in _STRUCTURE:
                 self._follow(index)
-            elif not text.isidentifier():
+                if " " in text:  # a comment may stand between its words
+                    fates[index] = Fate.KEEP
+            elif not text.isidentifier() and text not in _SYMBOLS:
                 token = self._tokens[index]
                 if token.token_type in STRINGS:
                     fates[index] = self._string(index)
@@ -86,6 +90,8 @@ class Literals:
                     fates[index] = Fate.KEEP if self._number_decides(index) else Fate.HIDE
                 elif "://" in token.text or (text[:1] == "@" and "?" in text[2:]):
                     fates[index] = Fate.PATH
+                else:
+                    fates[index] = Fate.KEEP
 
     def _follow(self, index: int) -> None:
         text, before, level = self._words[index], self._words[index - 1], self._levels[-1]

@@ -98,3 +98,15 @@ INSERT INTO dw.two SELECT :1, column_value FROM raw.events, TABLE(tags) WHERE id
 --- sqlite: an upsert
 INSERT OR IGNORE INTO dw.two SELECT rowid, name FROM raw.custs WHERE true ON CONFLICT (a) DO UPDATE SET a = excluded.b
 --> dw.two: a = custs.name; b = custs.name
+
+--- postgres: numbered parameters with no spaces between them
+INSERT INTO dw.two SELECT id,$12 FROM raw.custs WHERE name IN ($1,$2,$3) LIMIT $4
+--> dw.two: a = custs.id
+--| custs.name
+
+--- mysql: many rows, of which one holds a query
+INSERT INTO dw.two VALUES (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), 
+((SELECT max(id) FROM raw.custs), 'b');
+INSERT INTO dw.three VALUES (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (-1, NULL, 'c')
+--> dw.two: a = custs.id
+--> dw.three
