@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from ...errors import ApiError, suggestion
@@ -12,6 +13,7 @@ from .api import Connection, ListedModel, OmniApi
 from .definitions import Contents, Layer
 from .offloaded import read_files
 from .options import Options
+from .reading.model_yaml import ModelFiles
 from .resolving.database import Database
 from .resolving.shared_model import SharedModel
 
@@ -97,33 +99,35 @@ class Instance:
 
     def _read(self, listed: ListedModel) -> SharedModel | ApiError:
         connection = self._connection(listed.connection_id)
-        is_listed = listed.id in self._listed and self._options.models.admit(listed.name, listed.id)
+        is_denied = listed.id in self._listed and not self._options.models.admit(listed.name, listed.id)
+        is_listed = listed.id in self._listed and not is_denied
         database = self.database(connection.id)
         model = SharedModel(
             self.namespace, listed.id, listed.name, Layer(), connection.name or connection.id, database, is_listed
         )
-        cache, harvest = self._context.cache, self._harvest
         try:
-            files = read_files(self._api, listed.id, self._expected[listed.id]) if listed.id else None
+            if listed.id:
+                return self._filled(model, read_files(self._api, listed.id, self._expected[listed.id]))
         except ApiError as error:
-            files, origins = None, cache.get(_ORIGINS + listed.id, list[str])
             problem = problems.unreadable(f"the model {listed.name}", error)
+            origins = self._context.cache.get(_ORIGINS + listed.id, list[str])
+            is_gone = listed.id not in self._listed and error.status == 404
             if listed.id in self._listed:
-                harvest.problems.append(problem)
-            if error.transient or (origins is not None and (listed.id in self._listed or error.status != 404)):
-                for origin in origins or () if is_listed else ():
-                    harvest.spare(origin, problem)
-                harvest.failure = harvest.failure or str(problem)
+                self._harvest.problems.append(problem)
+            if error.transient or (origins is not None and not is_gone):
+                for origin in [] if is_denied else origins or []:
+                    self._harvest.spare(origin, problem)
+                self._harvest.failure = self._harvest.failure or str(problem)
                 return error
-        if files is None:
-            model.is_listed, model.is_missing = False, True
-            return model
+        return replace(model, is_listed=False, is_missing=True)
+
+    def _filled(self, model: SharedModel, files: ModelFiles) -> SharedModel:
         model.layer = files.layer
         ids = {"view": model.view_id, "topic": model.topic_id}
         origins = [model.view_id(name).name for name in model.layer.views]
         origins += [model.topic_id(name).name for name in model.layer.topics]
-        for (kind, name), path in files.unreadable.items() if is_listed else ():
+        for (kind, name), path in files.unreadable.items() if model.is_listed else ():
             origins.append(ids[kind](name).name if kind in ids else f"{kind}.{model.id}")
-            harvest.spare(origins[-1], problems.bad_file(path, model.name))
-        cache.put({_ORIGINS + listed.id: origins})
+            self._harvest.spare(origins[-1], problems.bad_file(path, model.name))
+        self._context.cache.put({_ORIGINS + model.id: origins})
         return model

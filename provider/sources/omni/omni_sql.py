@@ -64,19 +64,17 @@ def renderings(sql: str, choices: Callable[[str], Sequence[str]]) -> list[str]:
     if not tags:
         return [sql]
     offered = {name: choices(chosen[1].lower()) for _, name in tags if (chosen := _CHOSEN.fullmatch(name))}
-    inverted = {name for sigil, name in tags if sigil == "^"}
+    inverted = frozenset(name for sigil, name in tags if sigil == "^")
     forms = [
-        _render(
-            sql, is_set, inverted, {name: columns[at % len(columns)] for name, columns in offered.items() if columns}
-        )
-        for is_set in ((True, False) if inverted else (True,))
+        _render(sql, unset, {name: columns[at % len(columns)] for name, columns in offered.items() if columns})
+        for unset in dict.fromkeys([frozenset(), inverted, *(inverted - {name} for name in sorted(inverted))])
         for at in range(max([1, *map(len, offered.values())]))
     ]
     return list(dict.fromkeys(forms))
 
 
-def _render(sql: str, is_set: bool, inverted: set[str], columns: Mapping[str, str]) -> str:
-    """`is_set` says whether the sections that have an inverse have a value. The others always do."""
+def _render(sql: str, unset: frozenset[str], columns: Mapping[str, str]) -> str:
+    """The sections in `unset` have no value, so their inverses show."""
     pieces: list[str] = []
     sections: list[tuple[bool, str]] = []  # whether each is shown, and the text that ends it
     position = 0
@@ -89,7 +87,7 @@ def _render(sql: str, is_set: bool, inverted: set[str], columns: Mapping[str, st
         if sigil == "/":
             pieces.append(sections.pop()[1] if sections else "")
         elif sigil:
-            shown = shown and (is_set or name not in inverted) == (sigil == "#")
+            shown = shown and (name not in unset) == (sigil == "#")
             is_condition = shown and sigil == "#" and name.endswith(".filter")
             pieces.append("((" if is_condition else "")
             sections.append((shown, ") IS NOT NULL)" if is_condition else ""))

@@ -84,5 +84,9 @@ def no_join(left: str, right: str) -> Problem:
     return Problem("unknown_join", message, "Define the join in a topic.")
 
 
+def within(name: str, problem: Problem) -> Problem:
+    return Problem(problem.cause, f"In {name}: {problem.message}", problem.fix)
+
+
 def distinct(problems: Iterable[Problem]) -> tuple[Problem, ...]:
     return tuple(dict.fromkeys(problems))

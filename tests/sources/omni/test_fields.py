@@ -45,6 +45,10 @@ def define(site, definition, section="dimensions", more=""):
         ("{sql: 'tax > {{ omni_attributes.floor }}'}", ["orders.tax transformation"]),
         ("{sql: '{{ filters.v.day.range_start }}'}", []),
         (
+            "{sql: '{{#p}} a {{/p}} {{^p}} {{#q}} b {{/q}} {{^q}} c {{/q}} {{/p}}'}",
+            ["orders.a identity", "orders.b identity", "orders.c identity"],
+        ),
+        (
             "{sql: '{{# v.f.filter }} a {{/ v.f.filter }} {{^ v.f.filter }} b > 0 {{/ v.f.filter }}'}",
             ["orders.a transformation", "orders.b transformation"],
         ),
@@ -108,6 +112,14 @@ def test_a_broken_field_is_a_problem_and_no_edge(site, definition, cause):
     assert site.causes() == [cause]
     assert site.report.problems[0].where == "Omni model Shop, view v"
     assert site.into("view.v.total") == {"mart.orders.amount_eur aggregation"}
+
+
+def test_a_problem_names_the_field_that_has_it(site):
+    define(site, "{sql: '${nope}'}\n  y: {sql: '${x} + 1'}\n  z: {sql: 'a +'}")
+    assert [problem.message[:34] for problem in site.report.problems] == [
+        "In v.x: The model has no field v.n",
+        "In v.z: The statement does not par",
+    ]
 
 
 def test_a_chain_past_the_limit_is_refused(site):

@@ -132,6 +132,15 @@ def test_a_failure_is_visible_and_retires_nothing(site, boards, pattern, status,
     assert set(exported(site)) <= {"d1"}
 
 
+def test_a_model_that_the_key_may_no_longer_see_stays(site, boards):
+    site.sync()
+    before = site.edges()
+    site.omni.fail(r"/models\?", 200, {"records": []})
+    site.omni.fail("/yaml", 403)
+    assert site.sync().failure
+    assert site.edges() == before
+
+
 def test_a_cursor_that_never_ends(site, boards):
     site.sync()
     site.omni.looping = "/documents"

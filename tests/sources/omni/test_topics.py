@@ -1,4 +1,6 @@
 from fieldline.demo.omni_standin import tile
+from fieldline.impact.walk import walk
+from fieldline.model import DatasetId
 
 SELLERS = """
     --- market.topic
@@ -47,6 +49,15 @@ def test_standing_filters_and_governance(site):
         "cache_policy": "hourly",
         "max_cache_age": "1 hour",
     }
+
+
+def test_a_join_key_reaches_dashboards_through_their_topic(site):
+    site.dashboard(tile("T", ["users.country"], topic="sales"))
+    site.dashboard(tile("T", ["orders.id"]), identifier="d2")
+    site.sync()
+    with site.workspace.project() as project, project.store.reading() as connection:
+        impact = walk(connection, DatasetId("dwh://host:1", "shop.mart.orders"), "user_id")
+    assert [asset.id.name for asset in impact.dashboards] == ["dashboard.d1"]
 
 
 def test_the_models_default_access_filter(site):

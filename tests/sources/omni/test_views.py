@@ -42,7 +42,7 @@ def test_a_query_view_and_one_on_top_of_it(site):
           base_view: orders
           topic: sales
           filters: {orders.status: {is: paid}}
-        dimensions: {land: {}, spend: {}, month: {}}
+        dimensions: {land: {}, spend: {}}
         --- top.query.view
         sql: SELECT max(spend) AS best FROM ${facts}
         dimensions: {best: {}}
@@ -79,6 +79,16 @@ def test_a_view_without_a_source(site, source, cause):
     site.sync()
     assert site.causes() == [cause]
     assert site.into("view.v.a") == set()
+
+
+def test_a_chain_of_views_past_the_limit_is_refused(site):
+    for at in range(60):
+        select = f"SELECT * FROM ${{v{at + 1}}}"
+        site.add(f"--- v{at}.view\nsql: {select} UNION {select}\ndimensions: {{id: {{}}}}")
+    site.add("--- v60.view\nextends: [users]")
+    site.sync()
+    assert "too_large" in site.causes()
+    assert site.into("view.v45.id") == {"mart.users.id identity"}
 
 
 DBT = """

@@ -110,6 +110,8 @@ def _view(view: Json, stem: str | None) -> ViewDef:
         for section, role in _SECTIONS.items()
         for name, definition in mapping(view, section).items()
     }
+    for alias in table.query.aliases.values() if table.query else ():
+        fields.setdefault(alias, FieldDef(DIMENSION))
     measures = {key(name): mapping(measure) for name, measure in mapping(view, "measures").items()}
     clashes = [name for name, one in measures.items() if fields[name].role != MEASURE and not flag(one.get("ignored"))]
     for name in [name for name in clashes if fields[name].ignored]:

@@ -14,7 +14,7 @@ from .relations import Relation, broken, of_table
 from .scope import Scope, Topic, View
 from .shared_model import SharedModel
 
-MAX_DEPTH = 50
+MAX_DEPTH = 40  # each level takes some 20 of Python's 1,000 frames
 T = TypeVar("T")
 
 

@@ -1,10 +1,13 @@
 """Hands Omni's SQL to the tracer, with placeholders for references, and follows those in the result."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from sqlglot import exp
 
+from ....model import Problem
 from ....sql.result import QueryTrace, SourceColumn
 from .. import problems
 from ..definitions import Names
@@ -53,7 +56,7 @@ def _forms(resolver: "Resolver", sql: str, view: View | None, name: str) -> "lis
     sql, unknown = with_constants(sql, model.layer.constants)
     found = failing(*(model.unknown("constant", constant) for constant in unknown))
     return [
-        _Form(resolver, model.database, text, view, found)
+        _Form(resolver, model.database, text, view, name, found)
         for text in renderings(sql, lambda parameter: resolver.choices(parameter, view))
     ]
 
@@ -61,8 +64,11 @@ def _forms(resolver: "Resolver", sql: str, view: View | None, name: str) -> "lis
 class _Form:
     """One rendering of the SQL."""
 
-    def __init__(self, resolver: "Resolver", database: Database, sql: str, view: View | None, found: Lineage) -> None:
-        self._resolver, self._database, self._sql, self._view, self._found = resolver, database, sql, view, found
+    def __init__(
+        self, resolver: "Resolver", database: Database, sql: str, view: View | None, name: str, found: Lineage
+    ) -> None:
+        self._resolver, self._database, self._sql, self._view = resolver, database, sql, view
+        self._name, self._found = name, found
         self._fields: dict[str, str] = {}  # references, by the placeholder column of each
         self._relations: dict[str, Relation] = {}  # by placeholder table
 
@@ -70,8 +76,10 @@ class _Form:
         sql = with_references(self._sql, self._in_expression)
         tables = [f"{PLACEHOLDERS}.{_FIELDS}"] * bool(self._fields)
         if self._view:
-            tables.append(f"{PLACEHOLDERS}.{_OWN} AS {self._quoted(self._view.name)}")
-        return self._traced(f"SELECT ({sql}\n) AS omni_value" + f" FROM {', '.join(tables)}" * bool(tables))
+            # Without the alias, which SQL seldom uses, views share the traces of equal expressions.
+            name = self._view.name
+            tables.append(f"{PLACEHOLDERS}.{_OWN}" + (f" AS {self._quoted(name)}" if name in sql.lower() else ""))
+        return self._traced(f"SELECT (\n{sql}\n) AS omni_value" + f" FROM {', '.join(tables)}" * bool(tables))
 
     def as_statement(self) -> Relation:
         sql = with_references(self._sql, self._in_statement)
@@ -82,7 +90,7 @@ class _Form:
             settled = self._traced(sql, self._resolver.model.columns)
             result = settled if set(settled.rows.problems) < set(result.rows.problems) else result
         if "missing_schema" in causes:  # there is a `*`, which still passes on any column that is asked for by name
-            result.unlisted = lambda column: self._asked(sql, column)
+            result.unlisted = cache(partial(self._asked, sql))
         elif result.rows.problems and not result.columns:
             return broken(result.rows)
         else:
@@ -131,13 +139,17 @@ class _Form:
             *((name, names(relation)) for name, relation in self._relations.items()),
         )
         trace = self._database.trace(sql, placeholders, columns_of)
-        gap = failing(*trace.problems)
+        gap = failing(*map(self._placed, trace.problems))
         columns: dict[str, Lineage] = {}
         for column in trace.columns:
             name = self._column_name(column.name, column.sources)
             parts = [self._follow(column.sources), *([] if column.resolved else [gap])]
             columns[_unused(name, columns)] = combined(parts)
         return Relation(combined([self._follow(trace.row_sources), self._reads(trace), gap, self._found]), columns)
+
+    def _placed(self, problem: Problem) -> Problem:
+        own = f"the view {self._view.name}" if self._view else ""
+        return problems.within(self._name, replace(problem, message=problem.message.replace(f"${{{_OWN}}}", own)))
 
     def _column_name(self, name: str, sources: frozenset[SourceColumn]) -> str:
         """A reference that is selected without an alias goes by its own name."""
@@ -158,10 +170,16 @@ class _Form:
         if name == table:
             return self._database.source(table, column)
         if name == _FIELDS:
-            return self._resolver.field(self._fields[column], self._view)
+            return self._referenced(self._fields[column])
         if name == _OWN and self._view:
             return self._resolver.column(self._view, column)
         return self._relations[name].column(column, name)
+
+    def _referenced(self, reference: str) -> Lineage:
+        lineage = self._resolver.field(reference, self._view)
+        if reference.startswith("@") or self._resolver.model.is_missing or self._resolver.find(reference, self._view):
+            return lineage
+        return failing(*map(self._placed, lineage.problems))
 
 
 def _unused(name: str, taken: dict[str, Lineage]) -> str:
