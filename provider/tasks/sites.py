@@ -12,7 +12,9 @@ from ..naming import Warehouse
 from ..project import Project
 from ..sources.database.catalogs import CATALOGS
 from ..sources.database.describe import describe_tables
+from ..sources.hive_metastore.options import Options as MetastoreOptions
 from ..sql.engines import engine_for
+from .metastore import metastore_tables
 from .work import Sql
 
 _CLUSTERS = ("hive", "spark")
@@ -44,7 +46,7 @@ def find_site(project: Project, sql: Sql) -> Site:
         hook, warehouse = None, _cluster(project, sql)
     # An operator's own database wins even over the config's. Of the stock hooks, only PostgreSQL's moves there.
     if database := sql.database or (warehouse.dialect == "postgres" and getattr(hook, "database", None)):
-        warehouse = replace(warehouse, database=warehouse.engine.unquoted(database) if sql.database else database)
+        warehouse = replace(warehouse, database=database.upper() if warehouse.dialect == "snowflake" else database)
     has_catalog = hook is not None and warehouse.dialect in CATALOGS
     read = partial(describe_tables, hook, warehouse) if has_catalog else _metastore(project, warehouse)
     return Site(warehouse, partial(_search_path, sql, hook, warehouse), read)
@@ -66,12 +68,16 @@ def _cluster(project: Project, sql: Sql) -> Warehouse:
 
 
 def _metastore(project: Project, warehouse: Warehouse) -> Reader | None:
+    named = project.warehouses.named
+    for options in project.config.sources.values():
+        if isinstance(options, MetastoreOptions) and named(options.warehouse).namespace == warehouse.namespace:
+            return partial(metastore_tables, options, warehouse)
     return None
 
 
 def _search_path(sql: Sql, hook: Any, warehouse: Warehouse) -> tuple[str, ...]:
     if sql.schema:
-        return (warehouse.engine.unquoted(sql.schema),)
+        return (warehouse.as_stored(sql.schema),)
     if hook is not None and warehouse.dialect == "postgres":
         with open_cursor(hook) as cursor:
             cursor.execute("SELECT unnest(current_schemas(false))::text AS name")
