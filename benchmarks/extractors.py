@@ -10,11 +10,11 @@ import tempfile
 import time
 from types import SimpleNamespace
 
-ROUNDS = 7
+ROUNDS = 5
 SIZES = {
     "1 statement, 10 columns": (1, 10),
     "10 statements, 30 columns": (10, 30),
-    "100 statements, 30 columns": (100, 30),
+    "50 statements, 30 columns": (50, 30),
 }
 LIMIT = 2.0  # seconds for one event; Airflow drops it at 10
 

@@ -16,7 +16,7 @@ FILLED = {"ods.orders.id > dw.sales.key", "ods.orders.amount > dw.sales.total"}
 CONNECTIONS = {
     "hive_cli_default": {"conn_type": "hive_cli", "host": "hs2.invalid", "port": 10000},
     "redshift_default": {"conn_type": "redshift", "host": "dwh.invalid", "port": 5439, "schema": "shop"},
-    "databricks_default": {"conn_type": "databricks", "host": "dbx.invalid", "password": "token"},
+    "databricks_default": {"conn_type": "databricks", "host": "dbx.invalid", "password": "token", "extra": {"http_path": "/sql"}},
     "snowflake_default": {
         "conn_type": "snowflake",
         "schema": "public",
@@ -86,6 +86,7 @@ def test_real_operators(workspace, extractor):
     assert edges(ends["hive"]) == edges(ends["spark"]) == FILLED
     assert edges(ends["snowflake"], "SHOP.PUBLIC.") == {"ORDERS.AMOUNT > TOTALS.TOTAL"}
     assert ends["snowflake"]["run"]["facets"]["externalQuery"]["externalQueryId"] == "01-ab"
+    assert ends["snowflake"]["queries"] == [["01-ab", None]]
     assert "hunter2" not in json.dumps(results)
 
 

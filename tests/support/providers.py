@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, patch
 
 from benchmarks.peers import PEERS
 
@@ -47,7 +47,10 @@ class Drivers(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def create_module(self, spec):
         module = MagicMock(__path__=[], __spec__=spec, __version__="9.9.9")
-        module.connect().cursor().configure_mock(**{"fetchone.return_value": ["PUBLIC"], "fetchmany.return_value": []})
+        module.URL = lambda account, **_: f"snowflake://{account}/"
+        cursor = module.connect().cursor()
+        cursor.fetchone.return_value = ["PUBLIC"]
+        cursor.fetchmany.return_value = cursor.fetchall.return_value = []
         return module
 
     def exec_module(self, module):
@@ -64,7 +67,10 @@ def trace(task):
     for path, value in task.get("ran", {}).items():
         holder, _, name = path.rpartition(".")
         setattr(getattr(operator, holder) if holder else operator, name, value)
-    return [as_event(start), as_event(SqlExtractor(operator).extract_on_complete(instance()))]
+    with patch("airflow.providers.openlineage.api.emit_query_lineage", autospec=True) as emit:
+        end = as_event(SqlExtractor(operator).extract_on_complete(instance()))
+    queries = [[call.kwargs["query_id"], call.kwargs.get("query_text")] for call in emit.call_args_list]
+    return [as_event(start), end | {"queries": queries}]
 
 
 if __name__ == "__main__":
