@@ -10,7 +10,7 @@ import tempfile
 import time
 from types import SimpleNamespace
 
-ROUNDS = 5
+ROUNDS = 3
 SIZES = {
     "1 statement, 10 columns": (1, 10),
     "10 statements, 30 columns": (10, 30),
@@ -67,6 +67,7 @@ def main():
         os.environ |= {
             "AIRFLOW_HOME": home,
             "AIRFLOW__LOGGING__LOGGING_LEVEL": "ERROR",
+            "AIRFLOW__OPENLINEAGE__EXECUTION_TIMEOUT": "60",  # so that a slow event is measured, not cut short
             "AIRFLOW__OPENLINEAGE__EXTRACTORS": "fieldline.extractors.SqlExtractor",
         }
         from tests.support.postgres import running_postgres

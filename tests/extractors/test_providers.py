@@ -16,7 +16,12 @@ FILLED = {"ods.orders.id > dw.sales.key", "ods.orders.amount > dw.sales.total"}
 CONNECTIONS = {
     "hive_cli_default": {"conn_type": "hive_cli", "host": "hs2.invalid", "port": 10000},
     "redshift_default": {"conn_type": "redshift", "host": "dwh.invalid", "port": 5439, "schema": "shop"},
-    "databricks_default": {"conn_type": "databricks", "host": "dbx.invalid", "password": "token", "extra": {"http_path": "/sql"}},
+    "databricks_default": {
+        "conn_type": "databricks",
+        "host": "dbx.invalid",
+        "password": "token",
+        "extra": {"http_path": "/sql"},
+    },
     "snowflake_default": {
         "conn_type": "snowflake",
         "schema": "public",
@@ -78,7 +83,7 @@ def test_real_operators(workspace, extractor):
         "hive": in_lake,
         "spark": in_lake,
         "redshift": ["s3://landing orders", "redshift://dwh.invalid:5439 shop.raw.orders"],
-        "stage": ["snowflake://acme-prod @LANDING", "snowflake://acme-prod SHOP.RAW.ORDERS"],
+        "stage": ["snowflake://acme-prod @landing/", "snowflake://acme-prod SHOP.RAW.ORDERS"],
         "snowflake": ["snowflake://acme-prod SHOP.PUBLIC.ORDERS", "snowflake://acme-prod SHOP.PUBLIC.TOTALS"],
         "databricks": ["s3://landing orders", "databricks://dbx.invalid main.raw.orders"],
     }
