@@ -46,9 +46,8 @@ class OpenSessions(Struct):
 def forget_idle(sessions: Sessions, newest: float) -> None:
     def is_worth_keeping(connection: Connection) -> bool:
         idle, last = newest - connection.last.time, connection.last
-        as_logged = sessions.first_setting._replace(database=last.place.database or sessions.first_setting.database)
         has_state = connection.pending is not None or connection.temporaries or connection.prepared
-        if has_state or (connection.setting != as_logged and not (last.place.schema and not connection.setting[2])):
+        if has_state or connection.setting != sessions.moved(sessions.first_setting, last.place):
             return idle < IDLE_SECONDS
         return idle < LATE_ERROR_SECONDS and bool(last.kind is Kind.STARTED or connection.credited)
 

@@ -30,7 +30,7 @@ def _tokenizer(dialect: str) -> re.Pattern[str]:
     """Gives a token, its opener unless it is a number, and "" if it is in doubt and so runs to the end."""
     if dialect not in _OTHER_OPENERS:
         return re.compile(r"(.+)()()", re.DOTALL)
-    with_backslashes = r"| (?<=')(?<![eE]')(?:[^']++|'')*+'" if dialect == "postgres" else ""
+    with_backslashes = r"| (?<=')(?<![eE]')(?:[^'\\]++|\\(?!')|'')*+'" if dialect == "postgres" else ""
     doubled_quotes = "" if dialect in ("hive", "spark", "databricks", "bigquery") else r"(?:''[^'\\]*+)*+"
     # Starting with one set of characters lets the matcher skip all the others at full speed.
     return re.compile(

@@ -40,6 +40,7 @@ class Sessions:
     ) -> None:
         self.connections: dict[str, Connection] = {}
         self.counts = Counter(statements=0)
+        self.is_postgres_log = False
         self.logs_transactions = False
         self.unexplained: Event | None = None  # a statement in a transaction that the log does not show
         self.first_setting = first
@@ -52,7 +53,7 @@ class Sessions:
         self.logs_transactions = self.logs_transactions or any(map(_ends_transaction, events))
         for event in events:
             connection = connections.get(event.session)
-            if connection is None or (event.time < connection.last.time and _starts_over(connection.last, event)):
+            if connection is None or (event.time < connection.last.time and self._starts_over(connection.last, event)):
                 connection = self._connect(event)
             shape = event.shape
             if shape is None or (event.kind is not started and event.kind is not ran):
@@ -68,6 +69,15 @@ class Sessions:
             elif shape.role is not nothing:
                 self._statement(connection, shape, event)
         self.counts["statements"] += statements
+
+    def moved(self, setting: Setting, place: Place) -> Setting:
+        key = self._engine.table_key
+        database = key(place.database) if place.database else setting.database
+        return Setting(database, (key(place.schema),) if place.schema else setting.search_path, setting.variables)
+
+    def _starts_over(self, last: Event, event: Event) -> bool:
+        """PostgreSQL can write one log in several formats at once, and then a session is in each file."""
+        return self.is_postgres_log and event.where != last.where
 
     def _connect(self, event: Event) -> Connection:
         connection = self.connections[event.session] = Connection(self.first_setting, event)
@@ -192,10 +202,7 @@ class Sessions:
         return [(self._fingerprints.script(shapes), work[0][1])]
 
     def _move(self, connection: Connection, place: Place) -> None:
-        key, (database, search_path, variables) = self._engine.table_key, connection.setting
-        database = key(place.database) if place.database else database
-        connection.setting = Setting(database, (key(place.schema),) if place.schema else search_path, variables)
-        connection.place = place
+        connection.setting, connection.place = self.moved(connection.setting, place), place
 
     def _run(self, connection: Connection, shape: Shape, event: Event) -> None:
         if event.place is not connection.place:
@@ -232,8 +239,3 @@ def blames(error: Event, statement: Event) -> bool:
 
 def _ends_transaction(event: Event) -> bool:
     return event.shape is not None and event.shape.role in (Role.BEGIN, Role.COMMIT, Role.ROLLBACK)
-
-
-def _starts_over(last: Event, event: Event) -> bool:
-    """The same session from an earlier moment in another file: the log is there twice, in two formats."""
-    return event.where != last.where and event.line is not None

@@ -50,6 +50,7 @@ class _Run:
         tracer = StepTracer(warehouse)
         self._outcomes = Outcomes(tracer, tables)
         self._sessions = Sessions(tracer.first_setting, fingerprints, self._outcomes, self._origins, tables)
+        self._sessions.is_postgres_log = options.format == "postgres"
         self._trace_again()
         carryover.unpack(self._state.sessions, self._sessions, fingerprints, tracer, tables)
         self._result = Harvest(complete=False)

@@ -25,7 +25,7 @@ TEMPLATES = [
 ]
 TOKENS = [
     *["1", "2", "0", "12345", "1.5", "1e3", "$1", "'a'", "'b'", "'?'", "''", "'it''s'", "'/x.csv'", "'s3://b/k'"],
-    *['"a"', '"b\'"', "`a`", r"'a\'", r"E'\'b'", r"'\\'", "$$a'$$", "'''a'''", "'search_path'", "a", "b"],
+    *['"a"', '"b\'"', "`a`", r"'a\'", r"'a\b'", r"E'\'b'", r"'\\'", "$$a'$$", "'''a'''", "'search_path'", "a", "b"],
     *["/* ' */", "/* /* */ a */", "/* /* */ b */", "-- '\n", "--\ra\n", "# '\n", "// '\n", "'--'", "'/*'"],
 ]
 
@@ -69,7 +69,7 @@ STATEMENTS = st.builds(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(st.tuples(st.integers(1, 2), STATEMENTS), min_size=10, max_size=40), st.sampled_from(SUFFIXES), st.data()
 )

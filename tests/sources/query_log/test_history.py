@@ -136,3 +136,12 @@ def test_a_connection_is_read_with_an_overlap(workspace, monkeypatch, dialect):
     warehouse.ran(b, 45)
     assert [log.sync().counts["statements"] for _ in range(2)] == [1, 0]
     assert {edge.lower().replace("p.", "") for edge in log.edges()} == {"d.a.x>d.t.x", "d.b.x>d.t.x"}
+
+
+def test_overlapping_exports_keep_a_session_and_its_temporary_tables(workspace):
+    statements = ["create temp table a as select y as x from b", "select 1", "select 2", A]
+    rows = [{"sql": sql, "session": 1, "time": f"2026-01-05 02:0{minute}"} for minute, sql in enumerate(statements)]
+    log, _ = export(workspace, rows[:3])
+    log.path("next").write_text(json.dumps(rows[1:]))
+    log.sync()
+    assert log.edges() == {"b.y>t.x"}

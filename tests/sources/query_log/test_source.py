@@ -122,3 +122,13 @@ def test_a_real_server(workspace):
         assert not log.sync().problems
         assert workspace.datasets().keys() == {f"db1.public.{name}" for name in held}
         assert log.edges() == {"db1.a.x>db1.kept.x"}
+
+
+def test_the_shipped_dag_reads_the_log_behind_its_marker(airflow, workspace, events):
+    log = Log(workspace, marker="done.flag")
+    log.append(A)
+    workspace.write("done.flag", "")
+    states = airflow.run(dag_id="fieldline_lineage")
+    assert (states["wait_for_log"], states["sync_log"]) == ("success", "success")
+    server = "postgres://db:5432"
+    assert events.edges == {((server, "shop.public.a", "x"), (server, "shop.public.t", "x"))}

@@ -1,9 +1,7 @@
 """PostgreSQL's csvlog, jsonlog and stderr log."""
 
 import csv
-import io
 import re
-from datetime import datetime
 from functools import lru_cache
 
 import msgspec
@@ -25,6 +23,8 @@ _FAILURES = ("ERROR", "FATAL", "PANIC")
 _CSV_COLUMNS = 22  # since version 8.4; later ones add more
 _FIX = "Check that the file is as the server wrote it."
 
+_parse_time = lru_cache(maxsize=16)(parse_time)
+
 
 @lru_cache(maxsize=1000)
 def _place(database: str | None) -> Place:
@@ -35,16 +35,19 @@ class _Postgres(TextLog):
     def __init__(self, options: Options, fingerprints: Fingerprints) -> None:
         super().__init__(options, fingerprints)
         self._shape = fingerprints.shape
-        self._stamp, self._time = "", 0.0
+        self._second, self._time = "?", 0.0
 
     def _add(
         self, events: list[Event], stamp: str, session: str, place: Place, severity: str, message: str,
         activity: str, statement: str, where: str, line: int,
     ) -> None:  # fmt: skip
         """`activity` is what the process was doing, and `statement` is the one that an error is about."""
-        if stamp != self._stamp:
-            self._time, self._stamp = self._seconds(stamp), stamp
-        time = self._time
+        if stamp[19:20] == "." and stamp[20:23].isdigit():  # reading a time is slow, so it is done once for each second
+            if not stamp.startswith(self._second):
+                self._time, self._second = _parse_time(stamp) // 1, stamp[:19]
+            time = self._time + float(stamp[19:23])
+        else:
+            time = _parse_time(stamp)
         if severity == "LOG":
             if match := _STATEMENT(message):
                 kind = Kind.RAN if match.lastindex else Kind.STARTED
@@ -60,11 +63,6 @@ class _Postgres(TextLog):
             events.append(Event(Kind.ERROR, session, place, time, blamed, where, line))
             if severity != "ERROR":
                 events.append(Event(Kind.BOUNDARY, session, Place(), time, None, where, line))
-
-    def _seconds(self, stamp: str) -> float:
-        if stamp.endswith(" UTC"):  # nearly always, and five times as fast
-            return datetime.fromisoformat(stamp[:-4] + "Z").timestamp()
-        return parse_time(stamp, self.options.day_first)
 
 
 class CsvLog(_Postgres):
@@ -95,7 +93,7 @@ class CsvLog(_Postgres):
         batch, add, start = Batch(), self._add, line
         events = batch.events
         csv.field_size_limit(MAX_CELL_CHARACTERS)
-        rows = csv.reader(io.StringIO(text, newline=""), strict=True)
+        rows = csv.reader(text.splitlines(keepends=True), strict=True)
         while True:
             try:
                 for row in rows:

@@ -71,7 +71,8 @@ class Rows:
         if (kind := self._outcome(row)) is None:
             return None
         shape = self._fingerprints.shape(_with_destination(sql, row)) if kind is Kind.RAN else NOTHING
-        if len(sql) == _CUT_AT and shape.role is Role.WORK and "select" in shape.lower:
+        is_cut = _CUT_AT - 100 < len(sql) <= _CUT_AT and self._options.format in ("snowflake", "clickhouse")
+        if is_cut and shape.role is Role.WORK and "select" in shape.lower:
             raise BadRowError(f"The engine cut the statement at {_CUT_AT:,} characters.", "Trace it from its file.")
         session = self._cell(row, "session") or str(row.get("job_id") or "") or f"of {self._cell(row, 'user')}"
         moment = self._time(row, where, line)
@@ -81,11 +82,11 @@ class Rows:
         return event
 
     def _cell(self, row: dict[str, Any], purpose: str) -> str:
-        return next((str(row[name]) for name in self._names[purpose] if name in row), "")
+        return next((str(row[name]).strip() for name in self._names[purpose] if name in row), "")
 
     def _outcome(self, row: dict[str, Any]) -> Kind | None:
         """None while the statement still runs."""
-        status = self._cell(row, "status").strip().lower()
+        status = self._cell(row, "status").lower()
         is_exception = str(row.get("type")).startswith("Exception")
         if is_exception or status.startswith(_NOT_SUCCEEDED) or self._cell(row, "error").lower() not in _EMPTY:
             return Kind.FAILED
