@@ -10,6 +10,7 @@ from .effects import Contents
 from .engines import Engine
 from .flow import Reads
 from .problems import UntraceableError
+from .reading import Statement
 from .reading.templates import describe, has_template
 from .relations import untraced
 from .schemas import SchemaLookup, Schemas, TableSchema
@@ -31,6 +32,7 @@ class Catalog:
         self.first_search_path: Parts = self.search_path
         self.variables: dict[str, str | None] = {}  # the text, where it is a constant; $name if it is used that way
         self.temporary: dict[str, Contents] = {}
+        self.temporary_views: dict[str, tuple[Statement, set[str]]] = {}  # with the temporary tables that they read
         self.defined: dict[str, TableSchema] = {}  # lasting tables whose columns this session set
         self.automatic: dict[str, frozenset[str]] = {}  # by table, the columns that INSERT passes over
         self.prepared: dict[str, tuple[exp.Expr, str]] = {}  # each statement with its text

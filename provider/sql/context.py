@@ -33,6 +33,7 @@ class Context:
         self.run = run  # traces a statement, also one that is nested in a query
         self.reads = Reads()
         self.tables_read: set[str] = set()  # by any part, even a CTE that nothing uses
+        self.temporaries_read: set[str] = set()
         self.changed_in_place: set[str] = set()  # the targets of UPDATE and its like
         self.lookup_failed = False
         self.problems: dict[Problem, None] = {}
@@ -135,6 +136,7 @@ class Context:
     def read_temporary(self, name: str) -> Relation:
         contents = self.catalog.temporary[name]
         self.reads.parts.append(contents.reads)
+        self.temporaries_read.add(name)
         self.inherited |= dict.fromkeys(contents.problems)
         return contents.relation
 

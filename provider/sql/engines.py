@@ -61,6 +61,7 @@ class Engine:
     repeated_column: str = ""  # what a second column of one {name} is called, if that is allowed
     values_column: str = "column{position}"
     names_after_function: bool = False  # SELECT max(x) makes a column called max
+    names_after_text: bool = False  # or one called max(x)
 
     # Queries
     implicit_lateral: bool = False  # a subquery in FROM sees the tables to its left
@@ -88,6 +89,7 @@ class Engine:
     into_outfile: bool = False
     as_table_copies_shape: bool = False  # CREATE TABLE a AS b copies no rows
     definitions_match_by_name: bool = False  # CREATE TABLE t (b int) SELECT a, b
+    views_match_by_name: bool = False  # CREATE VIEW v (b int, a int) AS SELECT a, b
     copies_by_name: bool = False  # COPY INTO t FROM (SELECT ...)
     exchanges_by_position: bool = False
 
@@ -134,10 +136,12 @@ _CLICKHOUSE = Engine(
     pseudo_columns=word_set("_part _partition_id _table _file _path _topic _offset _partition _timestamp _key"),
     dotted_fields=True,
     values_column="c{position}",
+    names_after_text=True,
     using_columns_first=False,
     inserts_skip_automatic=True,
     into_outfile=True,
     as_table_copies_shape=True,
+    views_match_by_name=True,
 )
 _DUCKDB = Engine(
     "duckdb",
@@ -153,6 +157,7 @@ _DUCKDB = Engine(
     string_names=True,
     repeated_column="{name}_{count}",
     values_column="col{index}",
+    names_after_text=True,
     implicit_lateral=True,
     using_columns_first=False,
     select_unnests_structs=True,
@@ -166,6 +171,7 @@ _MYSQL = Engine(
     pseudo_columns=word_set("_rowid utc_timestamp utc_date utc_time"),
     string_names=True,
     values_column="column_{index}",
+    names_after_text=True,
     assigns_in_order=True,
     into_outfile=True,
     definitions_match_by_name=True,
@@ -235,6 +241,7 @@ _SNOWFLAKE = Engine(
         "metadata$isupdate metadata$row_id metadata$file_last_modified metadata$start_scan_time"
     ),
     dollar_columns=True,
+    names_after_text=True,
     implicit_recursion=True,
     pivot_string="'{}'",
     declare_sections=True,
@@ -250,6 +257,7 @@ _SPARK = Engine(
     quoted_patterns=True,
     unnamed_column="_c{index}",
     values_column="col{position}",
+    names_after_text=True,
     generators=True,
     pivot_names_lone_aggregate=False,
     partition_columns=True,
@@ -263,6 +271,7 @@ _HIVE = replace(
     rename_keeps_schema=False,
     temporaries_in_schema=True,
     lateral_aliases=Aliases.LAST,
+    names_after_text=False,
     grammars=("hive", "spark"),
 )
 _SQLITE = Engine(

@@ -14,6 +14,7 @@ Origins = frozenset[Origin]
 NOTHING: Origins = frozenset()
 # Stands for a source that a problem hid. It flows like any other, and so marks each column that the problem reaches.
 GAP: Origins = frozenset({("", "", IDENTITY)})
+GAPS: Origins = frozenset(("", "", kind) for kind in range(len(KINDS)))  # a gap after any steps
 
 
 def through(origins: Iterable[Origin], kind: int) -> Origins:

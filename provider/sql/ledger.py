@@ -125,7 +125,7 @@ class Ledger:
             values += effect.values
             write.inputs |= effect.reads.tables
             write.edges.update([_edge((s, c, table, None, KINDS[k])) for s, c, k in effect.reads.rows if s])
-        write.edges.update([_edge((s, c, table, v.name, KINDS[k])) for v in values for s, c, k in v.origins if s])
+        write.edges.update([_edge((s, c, table, str(v.name), KINDS[k])) for v in values for s, c, k in v.origins if s])
         write.problems = list(dict.fromkeys(problem for effect in effects for problem in effect.problems))
         defined = self.catalog.defined.get(table)
         if defined and defined.columns and (table in self.created or any(effect.alters for effect in effects)):

@@ -67,6 +67,11 @@ def template_logic() -> Problem:
     return Problem("template", message, "Render the template first.")
 
 
+def template_syntax() -> Problem:
+    message = "The statement does not parse with its templates in it."
+    return Problem("template", message, "Render the templates first; if it still fails, check the dialect.")
+
+
 def dynamic_sql() -> Problem:
     message = "This statement runs SQL that is built at run time."
     return Problem("dynamic_sql", message, "Trace the statements that it ran, from the query log.")

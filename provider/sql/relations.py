@@ -10,6 +10,10 @@ from .flow import GAP, IDENTITY, NOTHING, Origins, through
 MAX_FIELD_DEPTH = 5  # a struct that is nested deeper counts as a whole
 
 
+class Unnamed(str):
+    """The stand-in name of a column that has no alias."""
+
+
 class Value:
     """A column of a relation, or the result of an expression. Never changed once made."""
 

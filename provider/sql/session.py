@@ -6,7 +6,7 @@ from . import problems
 from .catalog import Catalog
 from .context import Context
 from .engines import engine_for
-from .flow import KINDS, Origin
+from .flow import GAPS, KINDS, Origin
 from .ledger import Ledger
 from .reading import read
 from .reading.quiet import Quiet
@@ -78,7 +78,7 @@ class Session:
         context.require_listed(relation)
         reads = context.reads.flattened()
         columns = [
-            QueryColumn(value.name, _sources(value.origins), all(table for table, _, _ in value.origins))
+            QueryColumn(str(value.name), _sources(value.origins), GAPS.isdisjoint(value.origins))
             for value in relation.values
         ]
         found = list(ledger.problems | context.problems)

@@ -7,7 +7,8 @@
     --| orders.id:join           if present, all the columns that decide rows
     --! unknown_column@2         the problems, with their line if it matters
 
-Tables have the schemas in cases/schemas.json, and `raw.` may be left out of labels.
+Tables have the schemas in cases/schemas.json, and `raw.` may be left out of labels. Write `table::a.b` for a
+column with a dot in its name.
 """
 
 import json
@@ -115,7 +116,7 @@ def _read_line(line, case):
 
 def _sources(text, target_column, case):
     for label in shlex.split(text):
-        name, _, column = label.rpartition(".")
+        name, _, column = label.rpartition("::" if "::" in label else ".")
         column, *kinds = column.split(":")
         case.kinds.update((_table(name), column, target_column, kind) for kind in kinds)
         yield _table(name), column

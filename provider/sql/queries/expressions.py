@@ -35,8 +35,7 @@ def evaluate(node: exp.Expr, scope: Scope) -> Value:
         return names.resolve_column(node, scope)
     if (build := structures.BUILDERS.get(type(node))) and (value := build(node, scope)):
         return value
-    kind = node.args.get("to") if isinstance(node, exp.Cast) else None
-    return Value("", origins_of(node, TRANSFORMATION, scope), kind or "", node)
+    return Value("", origins_of(node, TRANSFORMATION, scope), node=node)
 
 
 def origins_of(node: Any, kind: int, scope: Scope) -> Origins:
@@ -82,7 +81,9 @@ def irregular_column(node: exp.Expr, scope: Scope) -> Value:
     if isinstance(this, exp.Parameter):
         return structures.by_position(this, scope, qualifier) or Value("", NOTHING)
     if isinstance(this, exp.Literal) and qualifier:
-        return Value("", structures.path_value(qualifier, scope, node).after(TRANSFORMATION).origins, node=node)
+        whole, position = structures.path_value(qualifier, scope, node), int(this.name) if this.is_int else 0
+        part = whole.fields.values[position - 1] if whole.fields and 0 < position <= whole.fields.placed else whole
+        return Value("", part.after(TRANSFORMATION).origins, node=node)
     return evaluate(this, scope)
 
 

@@ -55,12 +55,13 @@ def table_function(node: exp.Expr, scope: Scope) -> Source:
         source = unnested_value(expressions.evaluate(call, scope), name, scope)
         if source.element and not context.engine.paths_in_from:  # Oracle's TABLE(collection)
             source.relation = Relation([source.element.named("COLUMN_VALUE"), *source.relation.values])
-    elif rows_from := node.args.get("rows_from"):
-        source = Source(name, side_by_side(table_function(part, scope).relation for part in rows_from).renamed(given))
     else:
-        counted = position is True and len(given) > 1
-        source = _call(call, name, given[:-1] if counted else given, scope)
-        position = alias.args["columns"][-1] if alias and counted else position
+        if position is True and alias and len(given) > 1:
+            position, given = alias.args["columns"][-1], given[:-1]
+        if parts := node.args.get("rows_from"):
+            source = Source(name, side_by_side(table_function(part, scope).relation for part in parts).renamed(given))
+        else:
+            source = _call(call, name, given, scope)
     if position:
         label = context.column_key(position) if isinstance(position, exp.Expr) else "ordinality"
         origins = _all_origins(source)

@@ -70,6 +70,8 @@ def resolve_dotted(names: Sequence[str], scope: Scope, node: exp.Expr) -> Value:
             sources = level.named(lower[:size])
             if sources and (value := _in_sources(sources, names[size:], scope, node)):
                 return value
+        if flattened := level.listed(".".join(lower)):  # ClickHouse lists the parts of a Nested column like this
+            return flattened[0]
         if level.listed(lower[0]) or (lower[0] in level.aliases and not _is_qualifier(lower[0], scope)):
             is_field = True
             break

@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from ..engines import Aliases
 from ..flow import TRANSFORMATION
-from ..relations import Relation, Value, side_by_side
+from ..relations import Relation, Unnamed, Value, side_by_side
 from . import expressions, functions, names, stars
 from .scope import Scope
 
@@ -73,7 +73,7 @@ def _all_named(relation: Relation, scope: Scope) -> Relation:
     pattern, values, count = scope.context.engine.unnamed_column, list(relation.values), 0
     for index, value in enumerate(values):
         if not value.name:
-            values[index] = value.named(pattern.format(index=index, position=index + 1, count=count))
+            values[index] = value.named(Unnamed(pattern.format(index=index, position=index + 1, count=count)))
             count += 1
     return Relation(values, relation.unlisted, relation.placed)
 

@@ -224,6 +224,18 @@ def _array_join(items: list[exp.Expr], scope: Scope) -> None:
         array = item.unalias()
         if isinstance(array, exp.Table):
             array = exp.Column(this=array.this.copy(), table=array.args.get("db") and array.args["db"].copy())
+        if members := _nested_members(array, scope):
+            scope.add(Source((item.alias_or_name.lower(),), Relation(members), qualified_only=True))
+            continue
         value = nested.element_of(expressions.evaluate(array, scope), scope.context)
         name = scope.context.column_key(item.args["alias"]) if item.alias else value.name
         scope.merged[name.lower()] = value.named(name)
+
+
+def _nested_members(array: exp.Expr, scope: Scope) -> list[Value]:
+    """The elements of columns `n.a` and `n.b`, if the array is `n`."""
+    if not isinstance(array, exp.Column):
+        return []
+    prefix = f"{array.name}."
+    columns = [value for value in scope.star().values if value.name.startswith(prefix)]
+    return [nested.element_of(value, scope.context).named(value.name.removeprefix(prefix)) for value in columns]

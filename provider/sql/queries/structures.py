@@ -142,6 +142,24 @@ def _array_aggregate(node: exp.Expr, scope: Scope) -> Value:
     return Value("", value.origins, node=node, fields=value.fields)
 
 
+def _cast(node: exp.Cast, scope: Scope) -> Value:
+    """A cast to a struct names the fields by position, unless they have those names already."""
+    value, kind = expressions.evaluate(node.this, scope).after(TRANSFORMATION), node.args["to"]
+    origins = value.origins | expressions.origins_of(node.args.get("default"), TRANSFORMATION, scope)
+    fields, declared = value.fields, value.fields and nested.fields_of(Value("", NOTHING, kind), scope.context)
+    if fields and declared and not all(fields.lookup(name.lower()) for name in declared.names()):
+        fields = fields.renamed(declared.names()) if fields.placed == declared.placed else None
+    return Value("", origins, kind, node, fields if declared else None)
+
+
+def _from_json(node: exp.Expr, scope: Scope) -> Value | None:
+    if not node.expression or not node.expression.is_string:
+        return None
+    kind = node.expression.name.strip()
+    kind = kind if kind.lower().startswith(("struct<", "array<", "map<")) else f"struct<{kind}>"
+    return Value("", expressions.origins_of(node.this, TRANSFORMATION, scope), kind, node)
+
+
 def _exploded(node: exp.Expr, scope: Scope) -> Value:
     return _computed(nested.element_of(expressions.evaluate(node.this, scope), scope.context), node)
 
@@ -184,6 +202,8 @@ def _function(node: exp.Anonymous, scope: Scope) -> Value | None:
     name, arguments, context = node.name.lower(), node.expressions, scope.context
     if name == "named_struct":
         return _struct_of(list(zip(arguments[0::2], arguments[1::2], strict=False)), node, scope)
+    if name == "identity" and len(arguments) != 1:  # T-SQL's counter, whose first argument is a type
+        return Value("", NOTHING, node=node)
     if name == "identifier" and len(arguments) == 1:
         return _dynamic_name(node, scope)
     if name == "values" and len(arguments) == 1:  # MySQL's word for what the insert offered
@@ -216,11 +236,14 @@ _AGGREGATES = word_set(
 
 # Each gives the node's value, or None where it is an ordinary function of its arguments after all.
 BUILDERS: dict[type, Callable[[Any, Scope], Value | None]] = {
+    exp.Cast: _cast,
+    exp.TryCast: _cast,
     exp.Dot: _dot,
     exp.Bracket: _bracket,
     exp.Struct: _struct,
     exp.Tuple: _struct,
     exp.Array: _array,
+    exp.FromJson: _from_json,
     exp.Explode: _exploded,
     exp.ArraysZip: _zipped,
     exp.Map: _map,

@@ -11,7 +11,9 @@ from ..problems import UntraceableError
 from . import unparsed
 from .commands import Command
 from .cursor import Cursor, NoMatchError
+from .grammar import word
 from .statement import Statement
+from .templates import is_template
 from .trees import parse_tree
 
 MAX_TOKENS = 2_000_000
@@ -42,6 +44,8 @@ def parse(statement: Statement, engine: Engine) -> None:
         problem, line = problems.syntax(engine.dialect, place.get("col")), place.get("line") or line
     except Exception:  # sqlglot raises all sorts of errors on odd input
         problem = problems.syntax(engine.dialect)
+    if problem.cause == "syntax" and any(is_template(word(token)) for token in statement.tokens):
+        problem = problems.template_syntax()
     statement.problems.append(problems.at_line(problem, line))
 
 

@@ -50,6 +50,7 @@ _RULES = {
     "EXISTS PATH": "PATH",
     "INSERT DELAYED": "INSERT",
     "INTO <name> <alias> <names>": "INTO $1 $3",
+    "INTO ( SELECT <to:FROM> FROM <name> <rest> )": "INTO $2 ( $1 )",
     "PARTITION <group> IF NOT EXISTS": "PARTITION $1",
     "DIRECTORY USING <any> OPTIONS <path>": "DIRECTORY $2",
     "DIRECTORY <string> USING <to:SELECT|WITH|FROM|VALUES>": "DIRECTORY $1",

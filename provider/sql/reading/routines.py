@@ -64,6 +64,7 @@ def read_header(cursor: Cursor, engine: Engine) -> Header:
     words = [word(token) for token in rest]
     language = rest[words.index("LANGUAGE", 0, -1) + 1].text.upper() if "LANGUAGE" in words[:-1] else "SQL"
     quoted = next((t for t, before in zip(rest[1:], words, strict=False) if before == "AS" and is_quoted(t)), None)
+    quoted = None if engine.executes_routines else quoted  # as in EXECUTE AS 'user'
     opener = _inline_opener(cursor, start, kind, engine)
     if opener is not None and (quoted is None or cursor.tokens[cursor.index].start < quoted.start):
         declares = opener in ("AS", "IS") and engine.routines_declare

@@ -154,6 +154,8 @@ class Literals:
         level, before, after = self._levels[-1], self._words[index - 1], self._words[index + 1]
         if level.names_columns or (level.opener == "NAMED_STRUCT" and level.argument % 2 == 0 and after == ","):
             return True
+        if level.opener == "FROM_JSON":  # the fields and their types
+            return level.argument == 1 and before == "," and "'" not in self._tokens[index].text
         if before in ("LIKE", "ILIKE", "SIMILAR TO"):
             return self._words[index - 2] == "*" or level.opener == "COLUMNS"
         if not self._engine.string_names:

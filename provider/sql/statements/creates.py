@@ -8,48 +8,60 @@ from .. import problems
 from ..context import Context
 from ..effects import Contents, Effect, Kind, Replaces
 from ..flow import NOTHING, Reads
-from ..printing import type_text
+from ..printing import expressions_text, type_text
 from ..queries import files, trace_query
 from ..queries.scope import Scope
 from ..queries.set_operations import first_branch
-from ..relations import Relation, Unlisted, Value, side_by_side, untraced
+from ..relations import Relation, Unlisted, Unnamed, Value, side_by_side, untraced
 from ..schemas import TableSchema
 from .targets import by_name, open_target
 from .transfers import write_path
 
+_LENDERS = (exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty)
 _AUTOMATIC = (exp.GeneratedAsIdentityColumnConstraint, exp.AutoIncrementColumnConstraint, exp.ComputedColumnConstraint)
 
 
 def create(node: exp.Expr, scope: Scope) -> None:
-    context = scope.context
-    table = node.this.this if isinstance(node.this, exp.Schema) else node.this
+    context, is_view = scope.context, node.args["kind"] == "VIEW"
     options = {type(option): option for option in (node.args.get("properties") or exp.Properties()).expressions}
-    definitions = list(node.this.expressions) if isinstance(node.this, exp.Schema) else []
-    query = node.args["clone"].this if node.args.get("clone") else node.args.get("expression")
-    for option in (exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty):
-        if option in options:
-            definitions[:0] = [exp.LikeProperty(this=model.copy()) for model in options[option].find_all(exp.Table)]
-    if isinstance(query, exp.Table) and not node.args.get("clone") and context.engine.as_table_copies_shape:
-        definitions, query = [exp.LikeProperty(this=query)], None
+    definitions, query = _definitions_and_query(node, options, context)
     offered = trace_query(query, scope) if query else None
     if exp.ToTableProperty in options and offered:  # ClickHouse's view that only feeds another table
-        destination = options[exp.ToTableProperty].this
-        target = open_target(destination.find(exp.Table), context)
+        target = open_target(options[exp.ToTableProperty].this.find(exp.Table), context)
         target.write(by_name(target, offered, context), context)
         return
-    declared = _declared(definitions, context)
-    relation = declared if offered is None else _filled(declared, offered, context)
-    relation, partition_keys = _partitioned(relation, options.get(exp.PartitionedByProperty), context)
-    if (data := options.get(exp.WithDataProperty)) and data.args.get("no") and node.args["kind"] == "TABLE":
-        relation, context.reads = _emptied(relation), Reads()
-    kind: Kind = "view" if node.args["kind"] == "VIEW" else "table"
-    kind = "temporary" if exp.TemporaryProperty in options or exp.VolatileProperty in options else kind
-    if offered is None and kind == "temporary":
+
+    is_temporary = exp.TemporaryProperty in options or exp.VolatileProperty in options
+    relation = _declared(definitions, context)
+    if offered is not None:
+        relation = _filled(relation, offered, context, is_view=is_view)
+    elif is_temporary:
         relation = _over_files(relation, node, context)
+    relation, partition_keys = _partitioned(relation, options.get(exp.PartitionedByProperty), context)
+    if (data := options.get(exp.WithDataProperty)) and data.args.get("no") and not is_view:
+        relation, context.reads = _emptied(relation), Reads()
+
+    table = node.this.this if isinstance(node.this, exp.Schema) else node.this
+    kind: Kind = "temporary" if is_temporary else "view" if is_view else "table"
     name = define(table, kind, relation, context, partition_keys, if_absent=bool(node.args.get("exists")))
+    if is_temporary and is_view and context.temporaries_read and name not in context.temporaries_read:
+        context.catalog.temporary_views[name] = context.statement, context.temporaries_read
     if context.engine.inserts_skip_automatic:
         automatic = [context.column_key(column) for column in definitions if column.find(*_AUTOMATIC)]
         context.catalog.automatic[name] = frozenset(automatic)
+
+
+def _definitions_and_query(
+    node: exp.Expr, options: dict[type, exp.Expr], context: Context
+) -> tuple[list[exp.Expr], exp.Expr | None]:
+    """Each table that lends its columns is among the definitions, as a LIKE."""
+    lenders = [options[kind] for kind in _LENDERS if kind in options]
+    query = node.args.get("expression")
+    if isinstance(query, exp.Table) and context.engine.as_table_copies_shape:
+        lenders, query = [query], None
+    borrowed = [exp.LikeProperty(this=table.copy()) for lender in lenders for table in lender.find_all(exp.Table)]
+    own = node.this.expressions if isinstance(node.this, exp.Schema) else []
+    return [*borrowed, *own], node.args["clone"].this if node.args.get("clone") else query
 
 
 def cache(node: exp.Expr, scope: Scope) -> None:
@@ -85,6 +97,7 @@ def define(
         name = catalog.temporary_name(parts)
         if not (if_absent and name in catalog.temporary):
             effect = Effect(name, [], context.reads.flattened(), "temporary")
+            catalog.temporary_views.pop(name, None)
             catalog.temporary[name] = Contents(relation, Reads())
             context.effects.append(effect)
         return name
@@ -92,7 +105,8 @@ def define(
     if any(part.tables or part.origins for part in relation.unlisted):
         context.require_listed(relation)
     spelling = {name.lower(): name for name in known.columns or ()} if catalog.ignores_case else {}
-    values = [value.named(spelling.get(value.name.lower(), value.name)) for value in relation.values]
+    names = [_engines_name(value, context) for value in relation.values]
+    values = [value.named(spelling.get(name.lower(), name)) for name, value in zip(names, relation.values, strict=True)]
     if not (if_absent and (known.columns or known.name in catalog.defined)):
         columns = {value.name: type_text(value.type, context.engine.dialect) for value in values}
         context.ledger.create(
@@ -101,6 +115,16 @@ def define(
     replaces: Replaces = "nothing" if if_absent or context.statement.conditional else "rows"
     context.effects.append(Effect(known.name, values, context.reads.flattened(), kind, replaces))
     return known.name
+
+
+def _engines_name(value: Value, context: Context) -> str:
+    """Some engines name a column without an alias by its text. That is followed unless it holds a literal."""
+    engine = context.engine
+    if type(value.name) is Unnamed and engine.names_after_text and value.node is not None:
+        text = expressions_text([value], engine.dialect)[value.name]
+        if not any(mark in text for mark in "?…"):
+            return engine.column_key(engine.unquoted(text))
+    return str(value.name)
 
 
 def _distinct_names(relation: Relation, context: Context) -> Relation:
@@ -156,7 +180,7 @@ def _emptied(relation: Relation) -> Relation:
     return Relation([Value(value.name, NOTHING, value.type) for value in relation.values], unlisted, relation.placed)
 
 
-def _filled(declared: Relation, offered: Relation, context: Context) -> Relation:
+def _filled(declared: Relation, offered: Relation, context: Context, *, is_view: bool) -> Relation:
     """The query's columns under the names that the statement lists."""
     if not declared.values:
         return offered
@@ -164,6 +188,8 @@ def _filled(declared: Relation, offered: Relation, context: Context) -> Relation
     if is_typed and context.engine.definitions_match_by_name:
         own = [value for value in declared.values if not offered.lookup(value.name.lower())]
         return side_by_side([Relation(own), offered])
+    if is_typed and is_view and context.engine.views_match_by_name:
+        offered = Relation([offered.get(column.name) or column for column in declared.values])
     names = declared.names()
     if len(names) > len(offered.values) and not offered.unlisted:
         context.report(problems.column_count("the column list", len(names), len(offered.values)))

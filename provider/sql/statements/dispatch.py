@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from .. import problems
 from ..context import Context
-from ..flow import Reads
+from ..flow import GAPS, Reads
 from ..problems import UntraceableError
 from ..queries.query import with_ctes
 from ..queries.scope import Cte, Scope, Source
@@ -47,6 +47,23 @@ _DEFINITIONS = (exp.Create, exp.Drop, exp.TruncateTable, commands.Rename, comman
 
 def trace_statement(context: Context) -> Relation | None:
     """Gives the statement's result, if it is a query."""
+    context.ledger.statements += 1
+    result = _trace(context)
+    if context.catalog.temporary_views:
+        _refresh_views(context)
+    return result
+
+
+def _refresh_views(context: Context) -> None:
+    """A temporary view shows what its temporary tables hold now, so it is traced again when they change."""
+    changed = {effect.table for effect in context.effects if effect.kind == "temporary"}
+    for name, (statement, tables) in list(context.catalog.temporary_views.items()):
+        if name not in changed and name in context.catalog.temporary and not changed.isdisjoint(tables):
+            _trace(Context(context.catalog, context.ledger, statement, run))
+            changed.add(name)
+
+
+def _trace(context: Context) -> Relation | None:
     statement, result = context.statement, None
     context.problems |= dict.fromkeys(statement.problems)
     transactions.before_statement(context, is_definition=isinstance(statement.node, _DEFINITIONS))
@@ -89,7 +106,9 @@ def run(node: Any, scope: Scope) -> Relation | None:
 def _commit(context: Context) -> None:
     """Effects wait until the statement is over, since all its parts see the tables as they were before it."""
     ledger, catalog = context.ledger, context.catalog
-    ledger.statements += 1
+    has_gap = any(not GAPS.isdisjoint(value.origins) for effect in context.effects for value in effect.values)
+    if has_gap and not context.problems and not context.inherited:
+        context.report(problems.missing_schema([]))
     ledger.problems |= context.problems
     found = [*context.inherited, *context.problems]
     for effect in context.effects:

@@ -110,3 +110,37 @@ INSERT INTO dw.two VALUES (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 'a'), (1, 
 INSERT INTO dw.three VALUES (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (1, 2, 3), (-1, NULL, 'c')
 --> dw.two: a = custs.id
 --> dw.three
+
+--- postgres: temporary views see what their table gains later
+CREATE TEMP TABLE t (a int, b int);
+CREATE TEMP VIEW v AS SELECT b, a FROM t;
+CREATE TEMP VIEW w AS SELECT * FROM v;
+INSERT INTO t SELECT id, pay FROM raw.emps;
+INSERT INTO dw.two SELECT * FROM w
+--> dw.two: a = emps.pay; b = emps.id
+
+--- postgres: functions side by side share a position
+CREATE TABLE dw.x AS SELECT r.* FROM raw.events, ROWS FROM (unnest(tags), json_array_elements(doc)) WITH ORDINALITY r (a, b, n)
+--> dw.x: a = events.tags; b = events.doc; n = events.tags events.doc
+
+--- bigquery: a typed array of structs
+CREATE TABLE dw.x AS SELECT s.* FROM raw.wide, UNNEST(ARRAY<STRUCT<k STRING, v INT64>>[('a', q1), (region, q2)]) s
+--> dw.x: k = wide.region; v = wide.q1 wide.q2
+
+--- spark: the fields of parsed JSON, and a column named by its text
+CREATE TABLE dw.x AS SELECT j.*, max(id) FROM (SELECT id, from_json(doc, 'a INT, b STRING') j FROM raw.events)
+--> dw.x: a = events.doc; b = events.doc; max(id) = events.id
+
+--- clickhouse: the members of a tuple
+INSERT INTO dw.two SELECT t.2, t.1 FROM (SELECT (id, name) AS t FROM raw.custs)
+--> dw.two: a = custs.name; b = custs.id
+
+--- oracle: an insert through a subquery
+INSERT INTO (SELECT b, a FROM dw.two) SELECT id, name FROM raw.custs
+--> dw.two: b = custs.id; a = custs.name
+
+--- clickhouse: a view's columns match by name, and a Nested column is listed in parts
+CREATE TABLE dw.n (`l.a` Array(Int32), `l.b` Array(Int32)) ENGINE = Memory;
+CREATE MATERIALIZED VIEW dw.x (y Int32, x Int32) ENGINE = Log AS SELECT m.a AS x, l.b AS y FROM dw.n ARRAY JOIN l AS m
+--> dw.n
+--> dw.x: x = dw.n::l.a; y = dw.n::l.b

@@ -74,3 +74,7 @@ INSERT dw.two SELECT id, score FROM ML.PREDICT(MODEL m.m, TABLE raw.custs)
 --- snowflake: a procedure in another language
 CREATE PROCEDURE p() RETURNS STRING LANGUAGE JAVASCRIPT AS $$ return 1; $$
 --! unsupported
+
+--- hive: a template stands for a whole clause
+INSERT INTO dw.two SELECT id, name FROM raw.custs WHERE id > 0 ${more}
+--! template
