@@ -132,3 +132,8 @@ def test_the_shipped_dag_reads_the_log_behind_its_marker(airflow, workspace, eve
     assert (states["wait_for_log"], states["sync_log"]) == ("success", "success")
     server = "postgres://db:5432"
     assert events.edges == {((server, "shop.public.a", "x"), (server, "shop.public.t", "x"))}
+
+
+def test_a_statement_that_cannot_be_redacted_gives_a_problem_and_no_edge(workspace):
+    report = Log(workspace).sync(f"{A} where y = 'never closed")
+    assert ([problem.cause for problem in report.problems], workspace.derivations()) == (["syntax"], [])
