@@ -1,5 +1,6 @@
 """The parts of dbt's `manifest.json` and `catalog.json` that matter here. The decoder skips the rest."""
 
+import json
 from typing import Any, TypeVar
 
 import msgspec
@@ -93,6 +94,9 @@ def read_catalog(text: str, place: str) -> Catalog:
 
 def _decode(text: str, kind: type[T], complaint: str, command: str) -> T:
     try:
-        return msgspec.json.decode(text, type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
+        try:
+            return msgspec.json.decode(text, type=kind)
+        except msgspec.DecodeError:  # dbt writes YAML's .inf and .nan as only Python's slower reader takes them
+            return msgspec.convert(json.loads(text), kind)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise ConfigError(f"{complaint}: {error}. Give the whole file, as `{command}` writes it.") from None

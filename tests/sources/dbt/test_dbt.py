@@ -164,10 +164,11 @@ def test_patterns_take_names_and_tags(target, workspace):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text[: len(text) // 2], "is not a dbt manifest: Input data was truncated"),
+        (lambda text: text[: len(text) // 2], "is not a dbt manifest"),
         (lambda text: b'{"results": []}', "is not a dbt manifest"),
         (lambda text: text.decode().encode("utf-16"), "is not UTF-8 text"),
         (lambda text: b"\xef\xbb\xbf" + text, ""),
+        (lambda text: b'{"limit": Infinity, ' + text[1:], ""),
     ],
 )
 def test_a_damaged_manifest_is_named_and_retires_nothing(target, workspace, damage, message):

@@ -124,3 +124,11 @@ def test_a_trino_view_leaves_the_metastore_only_through_mapped_catalogs(server, 
     }
     assert sync(workspace, warehouses).problems == []
     assert workspace.edges() == {inside, ("shop.ods.t1.id", "ods.v.y", "identity")}
+
+
+@pytest.mark.parametrize(("databases", "calls"), [(1, 6), (10, 12)])
+def test_calls_for_a_thousand_tables(server, workspace, databases, calls):
+    server.tables = [hive_table(f"db{number % databases}", f"t{number}", {"id": "int"}) for number in range(1000)]
+
+    assert sync(workspace).counts["tables"] == 1000
+    assert len(server.calls) == calls
