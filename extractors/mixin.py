@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from airflow.providers.openlineage import conf
 from airflow.providers.openlineage.extractors import OperatorLineage
 
 from fieldline.tasks.work import Work
 
+from .entry import event_lineage
 from .known import work_of
 
 
@@ -27,9 +29,4 @@ class SqlLineageMixin:
 
 
 def _lineage(operator: SqlLineageMixin, task_instance: Any, *, failed: bool) -> OperatorLineage[Any, Any]:
-    from airflow.providers.openlineage import conf
-
-    from .event import TaskEvent
-
-    event = TaskEvent(operator, task_instance, failed=failed, with_sql=conf.is_source_enabled())
-    return event.lineage(operator.sql_work)
+    return event_lineage(operator, task_instance, operator.sql_work, failed=failed, with_sql=conf.is_source_enabled())

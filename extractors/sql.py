@@ -8,6 +8,7 @@ from airflow.providers.openlineage.extractors import BaseExtractor, OperatorLine
 from fieldline.errors import FieldlineError
 from fieldline.tasks.work import Work
 
+from .entry import event_lineage
 from .known import KNOWN, work_of
 
 if TYPE_CHECKING:
@@ -41,10 +42,8 @@ class SqlExtractor(BaseExtractor):
         return self._lineage(task_instance, failed=True)
 
     def _lineage(self, task_instance: Any, *, failed: bool) -> OperatorLineage[Any, Any]:
-        from .event import TaskEvent
-
-        event = TaskEvent(self.operator, task_instance, failed=failed, with_sql=self.source_code_enabled)
-        return event.lineage(self.sql_work)
+        with_sql = self.source_code_enabled
+        return event_lineage(self.operator, task_instance, self.sql_work, failed=failed, with_sql=with_sql)
 
 
 def _listed_operators() -> dict[str, "OperatorOptions"]:
