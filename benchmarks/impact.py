@@ -35,7 +35,7 @@ BARE_TABLE = [
 ]
 BARE_WALK = """
     WITH RECURSIVE reached (node) AS (
-        SELECT id FROM fieldline_nodes WHERE id IN (?, ?)
+        SELECT id FROM fieldline_nodes WHERE id IN ({starts})
         UNION SELECT bare.{far} FROM reached JOIN bare ON bare.{near} = reached.node
     )
 """
@@ -59,8 +59,9 @@ def fastest(*calls, rounds=7):
 
 def time_walk(connection, dataset, field, upstream):
     impact = walk(connection, dataset, field, upstream=upstream)
-    starts = [impact.starts[0].node, impact.starts[-1].node]
-    bare = BARE_WALK.format(near="target", far="source") if upstream else BARE_WALK.format(near="source", far="target")
+    starts = [start.node for start in impact.starts]
+    near, far = ("target", "source") if upstream else ("source", "target")
+    bare = BARE_WALK.format(near=near, far=far, starts=", ".join("?" * len(starts)))
     found = {(*step.asset.id, step.field) for step in impact.starts + impact.steps}
     assert found == set(fetch(connection, bare + AS_ROWS, starts))
     return len(impact.steps), *fastest(
@@ -78,9 +79,12 @@ def walks(name, store, datasets):
     raw = [dataset for dataset in datasets if ".raw_" in dataset.id.name]
     dashboards = [dataset for dataset in datasets if dataset.kind == DatasetKind.DASHBOARD]
     with store.reading() as connection:
+        if not store.file:  # or the bare query may scan its table, and be an easy mark
+            connection.exec_driver_sql("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off")
         columns = [(dataset.id, rng.choice(dataset.fields).name) for dataset in rng.choices(raw, k=40)]
         cases = {
             "raw columns": [(*column, False) for column in columns if walk(connection, *column).steps],
+            "whole raw tables": [(dataset.id, None, False) for dataset in rng.sample(raw, 5)],
             "dashboard fields, upstream": [(one.id, one.fields[0].name, True) for one in rng.choices(dashboards, k=30)],
             "a shared column": [(CALENDAR, "day", False)] * 3,
         }

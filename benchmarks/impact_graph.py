@@ -8,7 +8,7 @@ from fieldline.store.changes import apply
 
 WAREHOUSE, BI = "postgres://warehouse:5432", "omni://acme.example"
 CALENDAR = DatasetId(WAREHOUSE, "dw.shared.calendar")
-CALENDAR_READERS = 190  # domains, which gives its column some 5,000 dependants
+CALENDAR_READERS = 210  # domains, which gives its column some 5,000 dependants
 THINGS = "order customer invoice payment refund shipment product store campaign visit ticket contract".split()  # noqa: SIM905
 TRAITS = "id amount status count rate code name date cost score region channel".split()  # noqa: SIM905
 COLUMNS = [f"{thing}_{trait}" for thing in THINGS for trait in TRAITS]

@@ -82,13 +82,13 @@ def coverage(connection: Connection) -> dict[str, Any]:
     """What has an owner, a description and rules, and which warehouse columns nothing reads."""
     ruled, counts = quality.datasets_with_rules(connection), Counter[str]()
     unread: list[tuple[Asset, list[str]]] = []
-    for batch in batches(sorted(health.described_ids(connection))):
-        read = health.read_fields(connection, batch[0], batch[-1])
+    for batch in batches(health.described_ids(connection, {*WAREHOUSE_KINDS, DatasetKind.DASHBOARD})):
+        read = health.read_fields(connection, batch)
         for dataset_id, asset in load_assets(connection, batch).items():
             if asset.kind == DatasetKind.DASHBOARD:
                 counts.update(dashboards=1, dashboards_with_owner=bool(asset.owners))
-            elif asset.kind in WAREHOUSE_KINDS:
-                idle = [name for name in asset.fields if name not in read[dataset_id]]
+            else:
+                idle = [name for name in asset.fields if (dataset_id, name) not in read]
                 counts.update(
                     tables=1,
                     tables_with_owner=bool(asset.owners),

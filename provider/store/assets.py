@@ -9,6 +9,7 @@ from ..model import WAREHOUSE_KINDS, DatasetId, DatasetKind, Field
 from .driver import fetch_by_id
 from .tables import datasets
 
+_NO_FIELD = Field("")
 _decode_fields = msgspec.json.Decoder(tuple[Field, ...]).decode
 
 
@@ -37,7 +38,7 @@ class Asset(msgspec.Struct, gc=False, eq=False):
         return self._fields
 
     def field(self, name: str) -> Field:
-        return self.fields.get(name) or Field(name)
+        return (self.fields.get(name) or Field(name)) if name else _NO_FIELD
 
     def field_label(self, name: str) -> str:
         return name if not name or self.kind in WAREHOUSE_KINDS else self.field(name).title or name

@@ -14,6 +14,9 @@ from ..connections import first_line
 from ..errors import FieldlineError
 from . import migrations
 
+# PostgreSQL overrates recursive queries, and would compile them for a hundred times as long as they run.
+_NO_JIT = "SET LOCAL jit = off"
+
 
 class StoreError(FieldlineError):
     pass
@@ -50,7 +53,8 @@ class Store:
     def reading(self) -> Iterator[Connection]:
         """A consistent snapshot."""
         with self._transaction() as connection:
-            connection.exec_driver_sql("BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            snapshot = f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {_NO_JIT}"
+            connection.exec_driver_sql("BEGIN" if self.file else snapshot)
             yield connection
 
     @contextmanager
@@ -59,7 +63,7 @@ class Store:
             if self.file:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(self._patience * 1000))}")
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(self._patience * 1000))}; {_NO_JIT}")
                 connection.execute(select(func.pg_advisory_xact_lock(_lock_number("write"))))
             yield connection
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Column, Connection
+from sqlalchemy import Column, Connection, Table
 
 
 def fetch(connection: Connection, query: str, parameters: Sequence[object]) -> list[Any]:
@@ -23,3 +23,10 @@ def fetch_by_id(connection: Connection, columns: str, key: Column[int], ids: Col
         return fetch(connection, query, [listed])
     query = f"SELECT {columns} FROM {table} WHERE {key.name} = ANY(CAST(? AS bigint[]))"
     return fetch(connection, query, [f"{{{listed[1:-1]}}}"])
+
+
+def look_up(dialect: str, table: Table, alias: str, condition: str) -> str:
+    """A join that probes an index for each row. A planner cannot tell how far a walk goes, and may scan the table."""
+    if dialect == "sqlite":
+        return f"CROSS JOIN {table.name} {alias} ON {condition}"
+    return f"CROSS JOIN LATERAL (SELECT * FROM {table.name} {alias} WHERE {condition} OFFSET 0) {alias}"

@@ -1,12 +1,15 @@
 """Counts and listings over the whole store, for the health view."""
 
-from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, case, exists, func, select
+from sqlalchemy import Connection, case, func, select
 
-from .tables import column_changes, datasets, deliveries, edges, nodes, origins
+from ..model import DatasetKind
+from .rows import select_in
+from .search import any_row
+from .tables import column_changes, datasets, deliveries, edges, names, nodes, origins
 
 
 class ColumnChange(NamedTuple):
@@ -38,17 +41,14 @@ def recent_changes(connection: Connection, limit: int) -> list[ColumnChange]:
     return [ColumnChange._make([*row, msgspec.json.decode(ids)]) for *row, ids in connection.execute(query)]
 
 
-def described_ids(connection: Connection) -> list[int]:
-    query = select(datasets.c.id).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
-    return list(connection.scalars(query))
+def described_ids(connection: Connection, kinds: Collection[DatasetKind]) -> list[int]:
+    query = select(datasets.c.id).join(names, names.c.dataset_id == datasets.c.id).order_by(datasets.c.id)
+    listed = (datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+    return list(connection.scalars(query.where(*listed, names.c.kind.in_([kind.value for kind in kinds]))))
 
 
-def read_fields(connection: Connection, first: int, last: int) -> defaultdict[int, set[str]]:
-    """The fields that some derivation reads, for the datasets with ids in this range."""
-    query = select(nodes.c.dataset_id, nodes.c.field).where(
-        nodes.c.dataset_id.between(first, last), exists().where(edges.c.source_node == nodes.c.id)
-    )
-    fields = defaultdict(set)
-    for dataset_id, field in connection.execute(query).all():
-        fields[dataset_id].add(field)
-    return fields
+def read_fields(connection: Connection, dataset_ids: Collection[int]) -> set[tuple[int, str]]:
+    """The fields that some derivation reads, each after its dataset's id."""
+    is_read = any_row(select(edges.c.source_node).where(edges.c.source_node == nodes.c.id))
+    query = select(nodes.c.dataset_id, nodes.c.field).where(is_read)
+    return set(map(tuple, select_in(connection, query, nodes.c.dataset_id, dataset_ids)))

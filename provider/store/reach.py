@@ -6,7 +6,7 @@ from functools import cache
 from sqlalchemy import Connection, select
 
 from ..model import ROW_KINDS, DatasetId, DatasetKind, Derivation, EdgeKind
-from .driver import fetch, fetch_by_id
+from .driver import fetch, fetch_by_id, look_up
 from .interning import WHOLE
 from .rows import decode_derivation, select_in
 from .tables import datasets, derivations, edges, names, nodes, origins
@@ -27,7 +27,8 @@ def reachable_links(
     hops = depth if depth is not None and depth <= _MAX_COUNTED_HOPS else None
     # A column's rows are those of its dataset, so what decides them is upstream of it.
     fields = [] if field is None else [field, WHOLE if upstream else field]
-    return fetch(connection, _query(bool(fields), upstream, hops, values_only), [*dataset, *fields])
+    query = _query(connection.dialect.name, bool(fields), upstream, hops, values_only)
+    return fetch(connection, query, [*dataset, *fields])
 
 
 def dependent_dashboards(connection: Connection, dataset: DatasetId, field: str) -> list[int]:
@@ -46,26 +47,26 @@ def derivations_by_id(connection: Connection, ids: Collection[int]) -> Iterator[
 
 
 @cache
-def _query(from_field: bool, upstream: bool, hops: int | None, values_only: bool) -> str:
-    near, far = ("e.target_node", "e.source_node") if upstream else ("e.source_node", "e.target_node")
-    wanted = f"{near} = r.node" + (f" AND e.kind IN ({_VALUE_KINDS})" if values_only else "")
+def _query(dialect: str, from_field: bool, upstream: bool, hops: int | None, values_only: bool) -> str:
+    near, far = ("target_node", "source_node") if upstream else ("source_node", "target_node")
+    wanted = f"{near} = r.node" + (f" AND kind IN ({_VALUE_KINDS})" if values_only else "")
+    join_edges = look_up(dialect, edges, "e", wanted)
     if hops is None:
         first, further, expanded = "", "", "reached"
     else:
         first, further, expanded = ", 1 AS hop", ", r.hop + 1", "(SELECT DISTINCT node FROM reached)"
-    # CROSS JOIN keeps SQLite to the order written.
     return f"""
         WITH RECURSIVE start AS (
-            SELECT n.id, n.dataset_id, n.field FROM {datasets.name} d CROSS JOIN {nodes.name} n
-            WHERE d.namespace = ? AND d.name = ? AND n.dataset_id = d.id {"AND n.field IN (?, ?)" if from_field else ""}
+            SELECT n.id, n.dataset_id, n.field FROM {datasets.name} d
+            {look_up(dialect, nodes, "n", "dataset_id = d.id")}
+            WHERE d.namespace = ? AND d.name = ? {"AND n.field IN (?, ?)" if from_field else ""}
         ), reached AS (
             SELECT id AS node{first} FROM start
             UNION
-            SELECT {far}{further} FROM reached r CROSS JOIN {edges.name} e
-            WHERE {wanted} {"" if hops is None else f"AND r.hop < {hops:d}"}
+            SELECT {far}{further} FROM reached r {join_edges} {"" if hops is None else f"WHERE r.hop < {hops:d}"}
         )
         SELECT {near}, {far}, e.kind, e.derivation_id, n.dataset_id, n.field
-        FROM {expanded} r CROSS JOIN {edges.name} e CROSS JOIN {nodes.name} n WHERE {wanted} AND n.id = {far}
+        FROM {expanded} r {join_edges} {look_up(dialect, nodes, "n", f"n.id = {far}")}
         UNION ALL
         SELECT NULL, id, NULL, NULL, dataset_id, field FROM start
     """

@@ -12,17 +12,15 @@ from .rows import select_in
 from .tables import datasets, edges, names, nodes
 
 
-def _any_row(query: Select[Any]) -> ColumnElement[bool]:
-    """Like EXISTS, which under an OR PostgreSQL may answer by hashing the whole table."""
+def any_row(query: Select[Any]) -> ColumnElement[bool]:
+    """Like EXISTS, which PostgreSQL may answer by hashing the whole table."""
     return query.limit(literal_column("1")).scalar_subquery().is_not(None)
 
 
-_HAS_EDGES = or_(
-    *(_any_row(select(end).where(end == nodes.c.id)) for end in (edges.c.source_node, edges.c.target_node))
-)
+_HAS_EDGES = or_(*(any_row(select(end).where(end == nodes.c.id)) for end in (edges.c.source_node, edges.c.target_node)))
 _IS_LIVE = or_(
     and_(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None)),
-    _any_row(select(nodes.c.id).where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES)),
+    any_row(select(nodes.c.id).where(nodes.c.dataset_id == datasets.c.id, nodes.c.field == WHOLE, _HAS_EDGES)),
 )
 _IN_WAREHOUSE = names.c.kind.in_(sorted(kind.value for kind in WAREHOUSE_KINDS))
 _LIVE = select(names.c.dataset_id).join(datasets, datasets.c.id == names.c.dataset_id).where(_IS_LIVE)
@@ -37,17 +35,17 @@ def named(connection: Connection, texts: Collection[str]) -> list[int]:
 def with_words(connection: Connection, words: Sequence[str], limit: int) -> list[int]:
     """Datasets whose name and title hold all the folded words: exact matches first, then the shortest."""
     exact = or_(names.c.leaf == words[-1], names.c.title == " ".join(words))
-    query = _LIVE.where(*(_holds(connection, names.c.heading, word) for word in words))
+    query = _LIVE.where(*(names.c.heading.contains(word, autoescape=True) for word in words))
     return _first(connection, query.order_by(exact.desc(), func.length(names.c.heading)), limit)
 
 
 def with_field_words(connection: Connection, words: Sequence[str], limit: int) -> list[int]:
     """Datasets that hold some of the folded words in their fields, and the rest in their name or title."""
-    in_fields = [_holds(connection, names.c.fields, word) for word in words]
-    in_heading = [_holds(connection, names.c.heading, word) for word in words]
+    in_fields = [names.c.fields.contains(word, autoescape=True) for word in words]
+    in_heading = [names.c.heading.contains(word, autoescape=True) for word in words]
     query = _LIVE.where(*map(or_, in_heading, in_fields), or_(*in_fields))
     phrases = dict.fromkeys([" ".join(words), "_".join(words), words[-1]])
-    exact = or_(*(_holds(connection, names.c.fields, f"\n{phrase}\n") for phrase in phrases))
+    exact = or_(*(names.c.fields.contains(f"\n{phrase}\n", autoescape=True) for phrase in phrases))
     in_leaf = names.c.leaf.in_(words[:-1])
     order = (exact.desc(), in_leaf.desc(), in_heading[0].desc(), _IN_WAREHOUSE.desc(), func.length(names.c.heading))
     return _first(connection, query.order_by(*order), limit)
@@ -68,11 +66,6 @@ def linked_fields(connection: Connection, dataset_ids: Collection[int]) -> dict[
     for dataset_id, field in sorted(select_in(connection, query, nodes.c.dataset_id, dataset_ids)):
         fields[dataset_id].append(field)
     return fields
-
-
-def _holds(connection: Connection, column: ColumnElement[Any], text: str) -> ColumnElement[bool]:
-    position = func.instr if connection.dialect.name == "sqlite" else func.strpos
-    return position(column, text) > 0
 
 
 def _first(connection: Connection, query: Select[Any], limit: int) -> list[int]:

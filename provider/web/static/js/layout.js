@@ -50,7 +50,7 @@ function cardOf(dataset, steps, isUnfolded, selected) {
 
 function placed(cards, wires, gap) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", ranksep: gap, nodesep: 20, edgesep: 10, marginx: 24, marginy: 32 });
+  graph.setGraph({ rankdir: "LR", ranksep: gap, nodesep: 20, edgesep: 10, marginx: 24, marginy: 56 });
   for (const [number, card] of cards.entries()) {
     card.key = `card${number}`;
     graph.setNode(card.key, card);
