@@ -250,5 +250,5 @@ def _generator(function: str, arguments: list[exp.Expr], given: list[str], scope
         if nested.is_map(subject, context) or len(given) > len(columns) + 1:
             columns += [Value("key", origins), element.named("value")]
         else:
-            columns.append(element.named("col"))
+            columns.append(element.named(context.engine.positioned_element if columns else "col"))
     return Relation(columns).renamed(given[: len(columns)])

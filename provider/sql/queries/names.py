@@ -1,5 +1,6 @@
 """Which column a name means, by the rules of the engine."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
@@ -9,7 +10,7 @@ from ..engines import Aliases
 from ..flow import GAP, NOTHING, TRANSFORMATION, through
 from ..reading.templates import UNREADABLE, describe, has_template, is_template
 from ..relations import Relation, Unlisted, Value, closest
-from . import expressions, nested
+from . import expressions, functions, nested
 from .scope import Scope, Source
 
 _FIRST = Aliases.FIRST
@@ -49,13 +50,15 @@ def resolve_bare(name: str, scope: Scope, node: exp.Expr) -> Value:
         if lower in level.aliases and rule is _FIRST:
             return _alias(lower, level, scope)
         if found := level.listed(lower):
+            if scope.context.engine.prefers_left_table:
+                found = [value for value in found if value.name == name][:1] or found
             return closest(found, name) or scope.context.gap(name, problems.ambiguous_column(name), node)
-        if lower in level.by_name and (row := _row(name, level)):
+        if lower in level.by_name and (row := _row(name, level, node)):
             return row
         unlisted = level.unlisted(lower)
         if rule is not Aliases.LAST and lower in level.aliases:
             return _alias_or_unlisted(name, unlisted, level, scope, node)
-        if unlisted and not _is_no_column(lower, scope):
+        if unlisted and not _is_no_column(lower, scope, node):
             return _among_unlisted(name, unlisted, level, node)
         level = level.parent
     return _last_resort(name, scope, node)
@@ -119,7 +122,7 @@ def _in_sources(sources: list[Source], path: Sequence[str], scope: Scope, node: 
     found = [value for source in sources for value in source.relation.lookup(name.lower())]
     if found:
         value = closest(found, name) or context.gap(name, problems.ambiguous_column(name), node)
-    elif name.lower() in context.engine.pseudo_columns or has_template(name):
+    elif _is_pseudo_column(name.lower(), scope, node) or has_template(name):
         return None
     elif sources[0].element is not None:
         return nested.field_at(sources[0].element, path, context)
@@ -132,12 +135,16 @@ def _in_sources(sources: list[Source], path: Sequence[str], scope: Scope, node: 
     return nested.field_at(value, path[1:], context) if len(path) > 1 else value
 
 
-def _row(name: str, level: Scope) -> Value | None:
+def _row(name: str, level: Scope, node: exp.Expr) -> Value | None:
     source = level.by_name[name.lower()][0]
     if source.element is not None:
         return source.element.named(name)
-    # A table of unknown schema may well have a column named after it. A short alias is the row.
-    may_be_column = source.relation.unlisted and len(name) > 3
+    # A table of unknown schema may well have a column named after it, as in SELECT city FROM city.
+    is_table_name = any(
+        re.split(r"\W", table.lower())[-1] == name.lower() for table in source.relation.unknown_tables()
+    )
+    makes_json = isinstance(node.parent, exp.Func) and "json" in functions.function_name(node.parent)
+    may_be_column = is_table_name and not makes_json
     if level.context.engine.row_values and not may_be_column:
         return whole_row(name, source.relation, level)
     return None
@@ -187,15 +194,19 @@ def _ambiguous(name: str, unlisted: list[Unlisted], scope: Scope, node: exp.Expr
     return scope.context.gap(name, problems.ambiguous_column(name, tables), node)
 
 
-def _is_no_column(lower_name: str, scope: Scope) -> bool:
-    context = scope.context
-    return (
-        lower_name in context.engine.pseudo_columns
-        or context.is_variable(lower_name)
-        or lower_name in _KEYWORDS
-        or has_template(lower_name)
-        or (lower_name[:1] == "$" and lower_name[1:].isdigit())  # a bind parameter
-    )
+def _is_no_column(lower_name: str, scope: Scope, node: exp.Expr) -> bool:
+    is_bind_parameter = lower_name[:1] == "$" and lower_name[1:].isdigit()
+    is_variable = is_bind_parameter or scope.context.is_variable(lower_name) or has_template(lower_name)
+    return is_variable or _is_pseudo_column(lower_name, scope, node)
+
+
+def _is_pseudo_column(lower_name: str, scope: Scope, node: exp.Expr) -> bool:
+    if lower_name not in scope.context.engine.pseudo_columns and lower_name not in _KEYWORDS:
+        return False
+    if lower_name == "level":
+        return bool(node.parent_select and node.parent_select.args.get("connect"))
+    is_quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
+    return not (is_quoted and lower_name.isalpha())  # "user" is a column, but "$path" needs its quotes
 
 
 def _last_resort(name: str, scope: Scope, node: exp.Expr) -> Value:
@@ -204,7 +215,7 @@ def _last_resort(name: str, scope: Scope, node: exp.Expr) -> Value:
         return scope.context.gap("", problems.unreadable_call(scope.context.engine.dialect), node)
     if has_template(name) and not is_template(name):
         return scope.context.gap(name, problems.template(describe(name)), node)
-    if _is_no_column(lower, scope):
+    if _is_no_column(lower, scope, node):
         return Value(name, NOTHING)
     if lower in scope.aliases:
         return _alias(lower, scope, scope)
@@ -216,7 +227,7 @@ def _last_resort(name: str, scope: Scope, node: exp.Expr) -> Value:
 
 def _missing(names: Sequence[str], scope: Scope, node: exp.Expr) -> Value:
     name, context = names[-1], scope.context
-    if name.lower() in context.engine.pseudo_columns:
+    if _is_pseudo_column(name.lower(), scope, node):
         return Value(name, NOTHING)
     if has_template(dotted := ".".join(names)):
         return context.gap(name, problems.template(describe(dotted)), node)

@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from ..engines import Aliases
 from ..flow import FILTER, GROUP_BY, JOIN, SORT
-from ..relations import Relation
+from ..relations import Relation, Value
 from . import expressions, names, nested, projections, sources
 from .scope import Scope, without
 
@@ -35,9 +35,10 @@ def trace_select(node: exp.Expr, outer: Scope, source: Scope | None = None) -> R
     scope.alias_rule = engine.grouped_aliases
     if group := args.get("group"):
         _trace_group(group, node, relation, scope)
-    for clause in ("having", "qualify"):
-        if condition := args.get(clause):
-            expressions.decide_rows(condition, FILTER, scope)
+    if having := args.get("having"):
+        _trace_having(having, scope)
+    if qualify := args.get("qualify"):
+        expressions.decide_rows(qualify, FILTER, scope)
     if (distinct := args.get("distinct")) and (on := distinct.args.get("on")):
         _trace_keys(on.expressions or [on], GROUP_BY, relation, scope, outputs_first=True)
     if (limit := args.get("limit")) and limit.args.get("expressions"):  # ClickHouse's LIMIT BY
@@ -73,6 +74,18 @@ def _trace_group(group: exp.Expr, node: exp.Expr, relation: Relation, scope: Sco
             if value.node is None or value.node.root() is not node.root() or not _aggregates(value.node, node):
                 expressions.add(value, GROUP_BY, scope.context.reads.rows)
     _trace_keys(keys, GROUP_BY, relation, scope, outputs_first=False)
+
+
+def _trace_having(having: exp.Expr, scope: Scope) -> None:
+    """Outside an aggregate, a name that is both a column and the alias of an aggregate can only mean the alias."""
+    columns = scope.merged
+    for name, value in scope.aliases.items():
+        if isinstance(value, Value) and value.node and scope.listed(name) and value.node.find(exp.AggFunc):
+            uses = [column for column in having.find_all(exp.Column) if column.name.lower() == name]
+            if not any(column.find_ancestor(exp.AggFunc) for column in uses):
+                scope.merged = scope.merged | {name: value}
+    expressions.decide_rows(having, FILTER, scope)
+    scope.merged = columns
 
 
 def _aggregates(expression: exp.Expr, select: exp.Expr) -> bool:

@@ -130,7 +130,7 @@ def _is_path(parts: tuple[str, ...], scope: Scope) -> bool:
 
 
 def values_relation(node: exp.Expr, scope: Scope) -> Relation:
-    rows = [row.expressions if _is_row(row) else [row] for row in node.expressions]
+    rows = [_cells(row) for row in node.expressions]
     width = len(rows[0]) if rows else 0
     columns: list[list[Value]] = [[] for _ in range(width)]
     for row in rows:
@@ -146,8 +146,10 @@ def values_relation(node: exp.Expr, scope: Scope) -> Relation:
     )
 
 
-def _is_row(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Tuple) or (isinstance(node, exp.Anonymous) and node.name.lower() == "row")
+def _cells(row: exp.Expr) -> list[exp.Expr]:
+    cells = row.expressions if isinstance(row, exp.Tuple) else [row]
+    is_marked = len(cells) == 1 and isinstance(cells[0], exp.Anonymous) and cells[0].name.lower() == "row"
+    return cells[0].expressions if is_marked else cells
 
 
 def _is_nested_join(node: exp.Expr) -> bool:

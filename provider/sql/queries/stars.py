@@ -21,7 +21,9 @@ def is_star(node: exp.Expr | None) -> bool:
         return type(node.args["this"]) is exp.Star
     if cls is exp.Dot:
         return type(node.expression) is exp.Star
-    return cls is exp.Columns or (cls in (exp.Apply, exp.Like, exp.ILike, exp.SimilarTo) and is_star(node.this))
+    return cls is exp.Columns or (
+        cls in (exp.Apply, exp.Like, exp.ILike, exp.SimilarTo, exp.Glob) and is_star(node.this)
+    )
 
 
 def qualifier_of(column: exp.Expr, scope: Scope) -> list[str]:
@@ -45,6 +47,8 @@ def expand(node: exp.Expr, scope: Scope) -> Relation:
     if isinstance(node, exp.Apply):
         is_aggregate = node.expression.name.lower() in ("sum", "min", "max", "avg", "count", "any", "uniq")
         return expand(node.this, scope).after(AGGREGATION if is_aggregate else TRANSFORMATION)
+    if isinstance(node, exp.Glob):
+        return _keeping(expand(node.this, scope), lambda name: fnmatchcase(name, node.expression.name))
     if isinstance(node, exp.SimilarTo):
         return by_pattern(expand(node.this, scope), f"^(?:{node.expression.name})$", scope)
     return _like(expand(node.this, scope), node.expression.name, negated=bool(node.args.get("negate")))

@@ -242,9 +242,11 @@ class Splitter:
 
 
 def queries_in(cursor: Cursor) -> Iterator[list[Token]]:
-    """The outermost queries within a condition or a variable's value."""
+    """The outermost queries and writes within a condition or a variable's value."""
     while not cursor.done:
-        if word(cursor.tokens[cursor.index]) in ("SELECT", "WITH") and cursor.peek(1) not in ("HOLD", "TIME", "LOCAL"):
+        is_write = cursor.peek(-1) == "(" and cursor.peek() in ("INSERT", "UPDATE", "DELETE", "MERGE")
+        is_query = cursor.peek() in ("SELECT", "WITH") and cursor.peek(1) not in ("HOLD", "TIME", "LOCAL")
+        if is_query or (is_write and cursor.peek(1) != "("):
             yield cursor.until(())
         else:
             cursor.take()

@@ -37,6 +37,8 @@ _DROPPED = (
     "DISTRIBUTED RANDOMLY",
     "WHERE CURRENT OF <any>",
     "OPTION <group>",
+    "DROP STORAGE",
+    "REUSE STORAGE",
     *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
 )
 _RULES = {
@@ -48,6 +50,12 @@ _RULES = {
     **{f"{verb} <to:USING> USING <string>": "SELECT TRANSFORM ( $1 ) USING $2" for verb in ("MAP", "REDUCE")},
     "FOR ORDINALITY": "INT",
     "EXISTS PATH": "PATH",
+    **{
+        f"{before} <name> {alias} WITH OFFSET": f"{before} UNNEST ( $1 ) $2 WITH OFFSET"
+        for before in ("JOIN", ",")
+        for alias in ("<alias>", "AS <any>")
+    },
+    "APPLY <alias> FROM": "APPLY ( $1 ) FROM",
     "INSERT DELAYED": "INSERT",
     "INTO <name> <alias> <names>": "INTO $1 $3",
     "INTO ( SELECT <to:FROM> FROM <name> <rest> )": "INTO $2 ( $1 )",

@@ -111,6 +111,8 @@ def _plain_creates(cursor: Cursor) -> Iterator[list[Token]]:
         contents = [cursor.take(), *cursor.made("("), *cursor.rest(), *cursor.made(")")]
     else:
         contents = cursor.rest()
+    if kind == "VIEW" and [word(token) for token in contents[-3:]] == ["WITH", "NO", "DATA"]:
+        del contents[-3:]
     if contents or columns:
         yield head + _column_list(columns, cursor, typed=True) + contents
         if columns:

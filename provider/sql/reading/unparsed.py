@@ -39,7 +39,7 @@ def read_command(cursor: Cursor, engine: Engine) -> Read:
         return reader(cursor, engine)
     name = cursor.name()
     if cursor.accept(":=", ": =") or (engine.declare_sections and cursor.accept("=")):
-        return Assign({}, _queries(cursor))
+        return Opaque("") if cursor.peek(1) == "EXECUTE" else Assign({}, _queries(cursor))
     cursor.optional_group()
     return _call_of(cursor.text(name)) if engine.bare_calls and cursor.done else None
 

@@ -156,8 +156,11 @@ class Literals:
             return True
         if level.opener == "FROM_JSON":  # the fields and their types
             return level.argument == 1 and before == "," and "'" not in self._tokens[index].text
-        if before in ("LIKE", "ILIKE", "SIMILAR TO"):
-            return self._words[index - 2] == "*" or level.opener == "COLUMNS"
+        if before in ("LIKE", "ILIKE", "SIMILAR TO", "GLOB") or (level.opener, before) == ("EXCEPT", "("):
+            return (
+                self._words[index - 2 - (self._words[index - 2] in ("NOT", "EXCEPT"))] == "*"
+                or level.opener == "COLUMNS"
+            )
         if not self._engine.string_names:
             return False
         if after == ":":  # {'field': value}

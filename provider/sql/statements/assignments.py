@@ -40,7 +40,8 @@ def to_column(left: exp.Expr, value: Value, target: Target, scope: Scope) -> Val
     while len(path) > 1 and (scope.named([path[0].lower()]) or not target.relation.lookup(path[0].lower())):
         path = path[1:]
     if column is not left or len(path) > 1:
-        value = value.after(TRANSFORMATION)
+        index = left.expressions if isinstance(left, exp.Bracket) else None
+        value = value.after(TRANSFORMATION, expressions.origins_of(index, TRANSFORMATION, scope))
     return value.named(target.spelled(path[0], context, left))
 
 

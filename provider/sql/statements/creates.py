@@ -168,11 +168,17 @@ def _declared(definitions: list[exp.Expr], context: Context) -> Relation:
     for definition in definitions:
         if isinstance(definition, exp.LikeProperty):
             parts.append(_emptied(open_target(definition.this, context).relation))
-        elif isinstance(definition, exp.ColumnDef | exp.Identifier | exp.Column):
+        elif isinstance(definition, exp.ColumnDef | exp.Identifier | exp.Column) and not _is_index(definition):
             kind = definition.args.get("kind") or ""
             parts.append(Relation([Value(context.column_key(definition), NOTHING, kind)]))
     declared = side_by_side(parts)
     return Relation(list({value.name: value for value in declared.values}.values()), declared.unlisted, declared.placed)
+
+
+def _is_index(definition: exp.Expr) -> bool:
+    """sqlglot reads T-SQL's `INDEX i (a)` as a column of type i."""
+    kind = definition.args.get("kind")
+    return definition.name.upper() == "INDEX" and bool(kind and kind.this is exp.DataType.Type.USERDEFINED)
 
 
 def _emptied(relation: Relation) -> Relation:

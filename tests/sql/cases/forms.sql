@@ -144,3 +144,41 @@ CREATE TABLE dw.n (`l.a` Array(Int32), `l.b` Array(Int32)) ENGINE = Memory;
 CREATE MATERIALIZED VIEW dw.x (y Int32, x Int32) ENGINE = Log AS SELECT m.a AS x, l.b AS y FROM dw.n ARRAY JOIN l AS m
 --> dw.n
 --> dw.x: x = dw.n::l.a; y = dw.n::l.b
+
+--- mysql: HAVING means the alias of an aggregate
+CREATE TABLE dw.x AS SELECT sum(disc) AS amt FROM raw.orders HAVING amt > 0
+--> dw.x: amt = orders.disc
+--| orders.disc
+
+--- snowflake: without CONNECT BY, level is a column
+CREATE TABLE dw.x AS SELECT level, u."DEFAULT" FROM ext.u u
+--> dw.x: level = ext.u.level; default = ext.u.default
+
+--- clickhouse: the left table has the name that both share, and a pattern leaves columns out
+INSERT INTO dw.two SELECT name, e.name FROM raw.custs c JOIN raw.emps e ON c.id = e.id;
+INSERT INTO dw.three SELECT * EXCEPT ('^q') FROM raw.wide
+--> dw.two: a = custs.name; b = emps.name
+--> dw.three: a = wide.region; b = wide.n1; c = wide.n2
+
+--- snowflake: a write whose result is assigned
+DECLARE r RESULTSET; BEGIN r := (INSERT INTO dw.two SELECT id, name FROM raw.custs); RETURN TABLE(r); END;
+--> dw.two: a = custs.id; b = custs.name
+
+--- bigquery: a path in FROM with an offset
+INSERT dw.two SELECT t, o FROM raw.events e LEFT JOIN e.tags t WITH OFFSET o
+--> dw.two: a = events.tags; b = events.tags
+
+--- duckdb: columns by glob and by NOT LIKE
+INSERT INTO dw.two SELECT * GLOB 'n*' FROM raw.wide;
+INSERT INTO dw.three SELECT * NOT LIKE 'n%' FROM raw.wide
+--> dw.two: a = wide.n1; b = wide.n2
+--> dw.three: a = wide.region; b = wide.q1; c = wide.q2
+
+--- mysql: rows marked as such
+INSERT INTO dw.two VALUES ROW(1, 2), ROW((SELECT max(id) FROM raw.custs), 3)
+--> dw.two: a = custs.id
+
+--- tsql: an insert passes over identity and computed columns
+CREATE TABLE dw.x (k int IDENTITY, a int, c AS a * 2 PERSISTED, INDEX i (a)) ON [PRIMARY]
+INSERT dw.x SELECT id FROM raw.custs
+--> dw.x: a = custs.id

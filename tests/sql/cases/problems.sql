@@ -78,3 +78,8 @@ CREATE PROCEDURE p() RETURNS STRING LANGUAGE JAVASCRIPT AS $$ return 1; $$
 --- hive: a template stands for a whole clause
 INSERT INTO dw.two SELECT id, name FROM raw.custs WHERE id > 0 ${more}
 --! template
+
+--- postgres: a column named after its table, and whole rows of unknown columns
+CREATE TABLE dw.x AS SELECT city, to_jsonb(city) AS whole, "user", user AS who FROM ext.city
+--> dw.x: city = ext.city.city; user = ext.city.user
+--! missing_schema
