@@ -14,6 +14,7 @@ _MASK = re.compile(r"__omni_(\d+)_")
 _LOOKER_TABLE = re.compile(r"\$\{\s*TABLE\s*\}\.", re.IGNORECASE)
 _WITHHELD = re.compile(r"[\s*]*|\W*(?:sql\W)?redacted\W+|REDACTED", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"omni_attributes\.(\w+)")
+_PARAMETER = re.compile(r"\{\{\s*filters\.(\w+\.\w+)\.")
 _CHOSEN = re.compile(r"filters\.(.+)\.value")
 
 DBT_MODEL = "dbt:"  # in front of a reference to a dbt model
@@ -42,6 +43,11 @@ def is_withheld(sql: str) -> bool:
 
 def user_attributes(sql: str) -> list[str]:
     return _ATTRIBUTE.findall(sql)
+
+
+def parameters(sql: str) -> list[str]:
+    """The fields whose filters give the SQL a value."""
+    return [name.lower() for name in _PARAMETER.findall(sql)]
 
 
 def with_constants(sql: str, constants: Mapping[str, str]) -> tuple[str, list[str]]:

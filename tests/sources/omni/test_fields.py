@@ -43,7 +43,7 @@ def define(site, definition, section="dimensions", more=""):
         ("{sql: '(SELECT max(rate) FROM fx.rates WHERE id = ${id})'}", ["fx.rates.rate aggregation"]),
         ("{sql: '(SELECT max(u.country) FROM ${users} u)'}", ["users.country aggregation"]),
         ("{sql: 'tax > {{ omni_attributes.floor }}'}", ["orders.tax transformation"]),
-        ("{sql: '{{ filters.v.day.range_start }}'}", []),
+        ("{sql: '{{ filters.v.created_at.range_start }}'}", []),
         (
             "{sql: '{{#p}} a {{/p}} {{^p}} {{#q}} b {{/q}} {{^q}} c {{/q}} {{/p}}'}",
             ["orders.a identity", "orders.b identity", "orders.c identity"],
@@ -97,6 +97,7 @@ def test_measures(site, definition, expected):
         ("{sql: '${nope}'}", "dangling_reference"),
         ("{sql: '${nope.id}'}", "dangling_reference"),
         ("{sql: '@{nope}'}", "dangling_reference"),
+        ("{sql: '{{ filters.v.nope.value }}'}", "dangling_reference"),
         ("{extends: [orders.nope]}", "dangling_reference"),
         ("{sql: '${old}'}\n  old: {ignored: true}", "dangling_reference"),
         ("{sql: '${x} + tax'}", "circular_reference"),

@@ -48,8 +48,9 @@ def test_real_models_go_through_airflow(site, airflow, events):
     ]
     assert airflow.run(DAG) == {"omni": "success"}
     facets = events.latest["bi.omni"]["run"]["facets"]
-    (error,) = facets["extractionError"]["errors"]
-    assert "A dimension and a measure are both called ecomm__order_items_agg.count" in error["errorMessage"]
+    dangling, clash = sorted(error["errorMessage"] for error in facets["extractionError"]["errors"])
+    assert "user_selected_markdate: The model has no field order_items.markdate_filter" in dangling
+    assert "A dimension and a measure are both called ecomm__order_items_agg.count" in clash
 
     datasets = site.workspace.datasets()
     without_columns = {

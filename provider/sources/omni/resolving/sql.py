@@ -11,7 +11,7 @@ from ....model import Problem
 from ....sql.result import QueryTrace, SourceColumn
 from .. import problems
 from ..definitions import Names
-from ..omni_sql import DBT_MODEL, is_withheld, renderings, with_constants, with_references
+from ..omni_sql import DBT_MODEL, is_withheld, parameters, renderings, with_constants, with_references
 from .database import PLACEHOLDERS, ColumnsOf, Database, Placeholders
 from .lineage import Lineage, combined, failing
 from .relations import Relation, broken
@@ -54,7 +54,10 @@ def _forms(resolver: "Resolver", sql: str, view: View | None, name: str) -> "lis
     if model.database is None:
         return failing(model.unmapped())
     sql, unknown = with_constants(sql, model.layer.constants)
-    found = failing(*(model.unknown("constant", constant) for constant in unknown))
+    dangling = [model.unknown("constant", constant) for constant in unknown]
+    # A statement can also be filtered on its own columns, which are no fields of the model.
+    dangling += [model.unknown("field", one) for one in parameters(sql) if view and not resolver.find(one, view)]
+    found = failing(*(problems.within(name, problem) for problem in dangling))
     return [
         _Form(resolver, model.database, text, view, name, found)
         for text in renderings(sql, lambda parameter: resolver.choices(parameter, view))
