@@ -20,7 +20,7 @@ _CHOSEN = re.compile(r"filters\.(.+)\.value")
 DBT_MODEL = "dbt:"  # in front of a reference to a dbt model
 
 
-def redact_omni(sql: str, dialect: str) -> str:
+def redact_omni(sql: str, dialect: str, redactor: Callable[[str, str], str] = redact) -> str:
     """Redacts the SQL around Omni's own tokens, which hold nothing but names."""
     if is_withheld(sql):
         return ""
@@ -33,7 +33,7 @@ def redact_omni(sql: str, dialect: str) -> str:
     def unmask(match: re.Match[str]) -> str:
         return tokens[int(match[1])] if int(match[1]) < len(tokens) else match[0]
 
-    return _MASK.sub(unmask, redact(_TOKEN.sub(mask, sql), dialect))
+    return _MASK.sub(unmask, redactor(_TOKEN.sub(mask, sql), dialect))
 
 
 def is_withheld(sql: str) -> bool:

@@ -32,7 +32,7 @@ def add_model(model: SharedModel, base_url: str, harvest: Harvest) -> None:
 def expression(model: SharedModel, field: FieldDef) -> str:
     if model.database is None:
         return ""
-    sql = ", ".join(model.database.redact(part) for part in field.duration or [field.sql or ""] if part)
+    sql = ", ".join(model.database.for_reading(part) for part in field.duration or [field.sql or ""] if part)
     function = "duration" if field.duration else field.aggregate
     return f"{function.upper()}({sql or '*'})" if function and (sql or function == "count") else sql
 

@@ -9,6 +9,7 @@ from ....model import DatasetId, EdgeKind, Problem
 from ....naming import Warehouse
 from ....sql import Session, TableSchema
 from ....sql.engines import Engine
+from ....sql.redact import redact_for_reading
 from ....sql.result import QueryTrace
 from ....tracing import KnownSchemas, WarehouseTracer
 from .. import problems
@@ -62,6 +63,9 @@ class Database:
         self._tracer = WarehouseTracer(self.warehouse, schemas)
         self.trace = lru_cache(CACHED_TRACES)(self._trace)
         self.redact = lru_cache(CACHED_TRACES)(lambda sql: redact_omni(sql, self.engine.dialect))
+        self.for_reading = lru_cache(CACHED_TRACES)(
+            lambda sql: redact_omni(sql, self.engine.dialect, redact_for_reading)
+        )
 
     def locate(self, table: Table, dbt: Dbt | None, dynamic_schemas: Mapping[str, str]) -> Located | Problem:
         catalog, schema, name = table.catalog, table.schema or "", table.name or table.stem or ""
