@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 Parts = tuple[str, ...]
 
 
+class LookupFailedError(Exception):
+    """The caller's `SchemaLookup` raised, which is no fault of the SQL."""
+
+
 class Catalog:
     def __init__(self, engine: Engine, lookup: SchemaLookup, database: str | None, schema: str | None) -> None:
         self.engine = engine
@@ -71,7 +75,12 @@ class Catalog:
         for candidate in self._candidates(parts, creating):
             if has_template(name := ".".join(candidate)):
                 raise UntraceableError(problems.template(describe(name)))
-            found = self.lookup.find(candidate, self.engine)
+            try:
+                found = self.lookup.find(candidate, self.engine)
+            except RecursionError:
+                raise
+            except Exception as error:
+                raise LookupFailedError from error
             found = self.defined.get(found.name, found)
             if found.columns is not None or found.name in self.defined:
                 return found

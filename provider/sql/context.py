@@ -35,7 +35,6 @@ class Context:
         self.tables_read: set[str] = set()  # by any part, even a CTE that nothing uses
         self.temporaries_read: set[str] = set()
         self.changed_in_place: set[str] = set()  # the targets of UPDATE and its like
-        self.lookup_failed = False
         self.problems: dict[Problem, None] = {}
         self.inherited: dict[Problem, None] = {}  # those of the temporary tables that it reads
         self.effects: list[Effect] = []
@@ -127,7 +126,7 @@ class Context:
         if self.catalog.is_temporary_name(parts):
             raise UntraceableError(problems.unknown_temporary(parts[-1]))
         if parts not in self._relations:
-            schema = self.find(parts)
+            schema = self.catalog.find(parts)
             self._relations[parts] = schema.name, stored(schema)
         name, relation = self._relations[parts]
         self.note_read(name)
@@ -139,12 +138,6 @@ class Context:
         self.temporaries_read.add(name)
         self.inherited |= dict.fromkeys(contents.problems)
         return contents.relation
-
-    def find(self, parts: Parts, *, creating: bool = False, any_schema: bool = True) -> TableSchema:
-        self.lookup_failed = True  # stays so if the caller's lookup raises, which is no fault of the SQL
-        found = self.catalog.find(parts, creating=creating, any_schema=any_schema)
-        self.lookup_failed = False
-        return found
 
     def is_variable(self, lower_name: str) -> bool:
         return lower_name in self.statement.variables or lower_name in self.catalog.variables

@@ -1,5 +1,6 @@
 """The effects of a script in order, and what is left of them at its end."""
 
+from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from ..model import Problem
 from .catalog import Catalog
 from .effects import Contents, Effect, bypass
-from .flow import KINDS, Reads
+from .flow import KINDS, Origin, Reads
 from .printing import expressions_text, statements_text
 from .relations import Relation, Value, unknown_table
 from .result import ColumnEdge, Trace, Write
@@ -79,7 +80,8 @@ class Ledger:
             self.effects[index] = replace(effect, table=new) if effect.table == old else effect
         self._bypass_in_temporaries(old, alias)
         if old in self.inputs:
-            self.inputs ^= {old} if new in self.inputs else {old, new}
+            self.inputs.remove(old)
+            self.inputs.add(new)
 
     def _collapse(self, name: str, start: int) -> None:
         """A table that came and went was temporary after all, so its readers get its sources."""
@@ -121,11 +123,17 @@ class Ledger:
     def _write(self, table: str, effects: list[Effect]) -> Write:
         write = Write(table, "table" if effects[0].kind == "temporary" else effects[0].kind)
         values: list[Value] = []
+        targets: list[tuple[str | None, Set[Origin]]] = []
         for effect in effects:
             values += effect.values
             write.inputs |= effect.reads.tables
-            write.edges.update([_edge((s, c, table, None, KINDS[k])) for s, c, k in effect.reads.rows if s])
-        write.edges.update([_edge((s, c, table, str(v.name), KINDS[k])) for v in values for s, c, k in v.origins if s])
+            targets += [(None, effect.reads.rows), *[(str(value.name), value.origins) for value in effect.values]]
+        write.edges = {
+            ColumnEdge(source, column, table, target, KINDS[kind])
+            for target, origins in targets
+            for source, column, kind in origins
+            if source  # a gap has none
+        }
         write.problems = list(dict.fromkeys(problem for effect in effects for problem in effect.problems))
         defined = self.catalog.defined.get(table)
         if defined and defined.columns and (table in self.created or any(effect.alters for effect in effects)):
@@ -136,7 +144,6 @@ class Ledger:
         return write
 
 
-_edge = ColumnEdge._make
 _VOID = Effect("", [], Reads())  # keeps the place of an effect that no longer counts
 
 

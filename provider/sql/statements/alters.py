@@ -1,7 +1,10 @@
 """DROP, renames, swaps, and changes to a table's columns."""
 
+from contextlib import suppress
+
 from sqlglot import exp
 
+from ..catalog import Parts
 from ..context import Context, stored
 from ..effects import Contents, Effect
 from ..flow import NOTHING, Reads
@@ -15,17 +18,21 @@ from .transfers import move_rows
 
 
 def drop(node: exp.Expr, scope: Scope) -> None:
-    context = scope.context
     for table in node.args.get("tables") or ():
-        try:
-            parts = context.name_parts(table)
-        except UntraceableError:
-            continue  # no lineage is lost
-        if temporary := context.catalog.find_temporary(parts):
-            del context.catalog.temporary[temporary]
-        elif not node.args.get("temporary") and not context.catalog.is_temporary_name(parts):
-            name = context.find(parts, any_schema=False).name
-            context.ledger.drop(name, for_good=not (context.statement.in_routine or context.statement.conditional))
+        with suppress(UntraceableError):  # a name that a template hides costs no lineage here
+            _drop(scope.context.name_parts(table), scope.context, only_temporary=bool(node.args.get("temporary")))
+
+
+def _drop(parts: Parts, context: Context, *, only_temporary: bool) -> None:
+    catalog, ledger, statement = context.catalog, context.ledger, context.statement
+    if temporary := catalog.find_temporary(parts):
+        if not statement.conditional:
+            del catalog.temporary[temporary]
+    elif not only_temporary and not catalog.is_temporary_name(parts):
+        name = catalog.find(parts, any_schema=False).name
+        # A DROP that may not run, of a table that was made and never read, clears up after a failure.
+        if not (statement.conditional and name in ledger.created and name not in ledger.inputs):
+            ledger.drop(name, for_good=not (statement.in_routine or statement.conditional))
 
 
 def rename(command: Rename, scope: Scope) -> None:
@@ -38,7 +45,7 @@ def rename(command: Rename, scope: Scope) -> None:
             temporaries = context.catalog.temporary
             temporaries[context.catalog.temporary_name(parts)] = temporaries.pop(old.name)
         elif old.name:
-            _move(old.name, _schema_of(old), context.find(parts, creating=True, any_schema=False).name, context)
+            _move(old.name, _schema_of(old), context.catalog.find(parts, creating=True, any_schema=False).name, context)
 
 
 def swap(command: Swap, scope: Scope) -> None:

@@ -94,14 +94,8 @@ def define(
         return path
     parts, relation = context.name_parts(table), _distinct_names(relation, context)
     if kind == "temporary" or catalog.is_temporary_name(parts):
-        name = catalog.temporary_name(parts)
-        if not (if_absent and name in catalog.temporary):
-            effect = Effect(name, [], context.reads.flattened(), "temporary")
-            catalog.temporary_views.pop(name, None)
-            catalog.temporary[name] = Contents(relation, Reads())
-            context.effects.append(effect)
-        return name
-    known = context.find(parts, creating=True, any_schema=False)
+        return _define_temporary(catalog.temporary_name(parts), relation, context, if_absent=if_absent)
+    known = context.catalog.find(parts, creating=True, any_schema=False)
     if any(part.tables or part.origins for part in relation.unlisted):
         context.require_listed(relation)
     spelling = {name.lower(): name for name in known.columns or ()} if catalog.ignores_case else {}
@@ -115,6 +109,19 @@ def define(
     replaces: Replaces = "nothing" if if_absent or context.statement.conditional else "rows"
     context.effects.append(Effect(known.name, values, context.reads.flattened(), kind, replaces))
     return known.name
+
+
+def _define_temporary(name: str, relation: Relation, context: Context, *, if_absent: bool) -> str:
+    catalog = context.catalog
+    earlier = catalog.temporary.get(name)
+    is_alternative = earlier and context.statement.conditional and earlier.relation.names() == relation.names()
+    if is_alternative:  # each branch of an IF makes the table in its own way
+        context.effects.append(Effect(name, relation.values, context.reads.flattened(), "temporary"))
+    elif not (if_absent and earlier):
+        catalog.temporary_views.pop(name, None)
+        catalog.temporary[name] = Contents(relation, Reads())
+        context.effects.append(Effect(name, [], context.reads.flattened(), "temporary"))
+    return name
 
 
 def _engines_name(value: Value, context: Context) -> str:

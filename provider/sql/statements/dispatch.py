@@ -6,6 +6,7 @@ from typing import Any
 from sqlglot import exp
 
 from .. import problems
+from ..catalog import LookupFailedError
 from ..context import Context
 from ..flow import GAPS, Reads
 from ..problems import UntraceableError
@@ -72,9 +73,9 @@ def _trace(context: Context) -> Relation | None:
             result = run(statement.node, _outermost_scope(context))
     except UntraceableError as error:
         context.report(error.problem)
+    except LookupFailedError as error:
+        raise error.__cause__ or error from None
     except Exception as error:  # a tree of a shape that was not foreseen must not cost the rest of the script
-        if context.lookup_failed:
-            raise
         too_deep = isinstance(error, RecursionError)
         context.report(problems.too_large(f"{MAX_NESTING} levels") if too_deep else problems.unsupported("This form"))
         report_tables(context)

@@ -53,12 +53,12 @@ def open_target(node: exp.Expr, context: Context) -> Target:
     catalog = context.catalog
     try:
         parts = context.name_parts(node)
+        if temporary := catalog.find_temporary(parts, declaring=True):
+            return Target(temporary, "temporary", catalog.temporary[temporary].relation)
+        schema = catalog.find(parts, any_schema=len(parts) > 1 or not _qualified_elsewhere(node))
     except UntraceableError as error:
         context.report(error.problem, node)
         return Target("", "table", untraced())
-    if temporary := catalog.find_temporary(parts, declaring=True):
-        return Target(temporary, "temporary", catalog.temporary[temporary].relation)
-    schema = context.find(parts, any_schema=len(parts) > 1 or not _qualified_elsewhere(node))
     return Target(schema.name, "table", stored(schema), schema.partition_keys)
 
 

@@ -182,3 +182,11 @@ INSERT INTO dw.two VALUES ROW(1, 2), ROW((SELECT max(id) FROM raw.custs), 3)
 CREATE TABLE dw.x (k int IDENTITY, a int, c AS a * 2 PERSISTED, INDEX i (a)) ON [PRIMARY]
 INSERT dw.x SELECT id FROM raw.custs
 --> dw.x: a = custs.id
+
+--- postgres: either branch makes the temporary table, and a handler clears up
+DO $$ BEGIN
+  IF true THEN CREATE TEMP TABLE t AS SELECT id FROM raw.custs; ELSE CREATE TEMP TABLE t AS SELECT id FROM raw.emps; END IF;
+  CREATE TABLE dw.x AS SELECT * FROM t;
+EXCEPTION WHEN others THEN DROP TABLE dw.x;
+END $$
+--> dw.x: id = custs.id emps.id
