@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, Asset
 
-from fieldline.operators import RetraceOperator, SyncOperator
+from fieldline.operators import PublishOperator, RetraceOperator, SyncOperator
+from fieldline.publish.options import OPENLINEAGE
 from fieldline.sources.options import SourceOptions, Stage
 
 from .deployment import Deployment
@@ -37,14 +39,20 @@ def source_dags(deployment: Deployment) -> Iterator[DAG]:
 
 def _add_tasks(deployment: Deployment, sources: Mapping[str, SourceOptions]) -> None:
     """A source waits for those of earlier stages, but one that fails does not stop it."""
-    retrace = RetraceOperator(task_id="retrace", config=deployment.path, trigger_rule="all_done")
+    # Events leave with each task. Every other destination has a task of its own, which can be retried alone.
+    common: dict[str, Any] = {"config": deployment.path, "destinations": [OPENLINEAGE]}
+    retrace = RetraceOperator(task_id="retrace", trigger_rule="all_done", **common)
     # A run's state is that of its last tasks, so this one passes on any failure.
     outcome = EmptyOperator(task_id="outcome", trigger_rule="none_failed")
     retrace.set_downstream(outcome)
+    for name in deployment.config.destinations:
+        delivery = PublishOperator(task_id=f"publish_{name}", config=deployment.path, destinations=[name], trigger_rule="all_done")
+        delivery.set_upstream(retrace)
+        delivery.set_downstream(outcome)
     tasks: dict[str, SyncOperator] = {}
     for name, source in sorted(sources.items(), key=lambda item: item[1].stage):
         rule = "all_success" if source.marker else "all_done"
-        task = SyncOperator(task_id=f"sync_{name}", source=name, config=deployment.path, trigger_rule=rule)
+        task = SyncOperator(task_id=f"sync_{name}", source=name, trigger_rule=rule, **common)
         if source.marker:
             task.set_upstream(deployment.gate(f"wait_for_{name}", source.marker, source.marker_conn_id))
         else:

@@ -19,7 +19,10 @@ MAX_LOGGED_PROBLEMS = 200
 
 
 class FieldlineOperator(BaseOperator):
-    """`config` is a `fieldline.yaml`. `store` and `warehouses` stand in for those sections, so it is optional."""
+    """`config` is a `fieldline.yaml`. `store` and `warehouses` stand in for those sections, so it is optional.
+
+    `destinations` are those that the task delivers to; by default, all.
+    """
 
     ui_color = "#d7ece5"
 
@@ -29,12 +32,14 @@ class FieldlineOperator(BaseOperator):
         config: str | Path | None = None,
         store: Mapping[str, Any] | None = None,
         warehouses: Mapping[str, Mapping[str, Any]] | None = None,
+        destinations: Collection[str] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.config = config and str(config)
         self.store = store
         self.warehouses = warehouses
+        self.destinations = destinations
 
     @contextmanager
     def open_project(self, patience: float = 600) -> Iterator[Project]:
@@ -59,11 +64,11 @@ class FieldlineOperator(BaseOperator):
 
         return resolve_task_emission_policy(self, self.dag_id, self.task_id).emit
 
-    def deliver(self, project: Project, destinations: Collection[str] = (), everything: bool = False) -> list[str]:
+    def deliver(self, project: Project, everything: bool = False) -> list[str]:
         """Sends what is pending, and returns the failures."""
         from fieldline.publish.delivery import publish
 
-        deliveries = publish(project, destinations, everything=everything, openlineage=self.emits_lineage())
+        deliveries = publish(project, self.destinations, everything=everything, openlineage=self.emits_lineage())
         for delivery in deliveries:
             self.log.info("%s: %d sent, %d pending", delivery.address, delivery.sent, delivery.pending)
             for reason in delivery.refused[:MAX_LOGGED_PROBLEMS]:

@@ -109,16 +109,15 @@ class RetraceOperator(FieldlineOperator):
 
 
 class PublishOperator(FieldlineOperator):
-    """Sends what is pending to the destinations named, or to all. `everything` sends all of it again."""
+    """Sends what is pending. `everything` sends all of it again."""
 
-    def __init__(self, *, destinations: Sequence[str] = (), everything: bool = False, **kwargs: Any) -> None:
+    def __init__(self, *, everything: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.destinations = destinations
         self.everything = everything
 
     def execute(self, context: Context) -> None:
         with self.open_project() as project:
-            raise_failures([], self.deliver(project, self.destinations, self.everything))
+            raise_failures([], self.deliver(project, self.everything))
 
 
 def raise_failures(reports: "Sequence[Report]", undelivered: Sequence[str]) -> None:

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, mod
 from .bizdate import Bizdate
 from .errors import ConfigError, suggestion
 from .impact.options import TagOptions
-from .publish.options import DestinationOptions
+from .publish.options import OPENLINEAGE, DestinationOptions
 from .quality.options import ChannelOptions, QualityOptions
 from .settings import BadKeyError, Settings, Strings, YamlFile, plain_key
 from .sources.options import SourceOptions
@@ -104,10 +104,14 @@ class Config(Settings):
             for name, warehouse in self.warehouses.items()
             for catalog, target in warehouse.catalogs.items()
         }
+        for section in ("sources", "destinations"):
+            for name in getattr(self, section):
+                if not re.fullmatch(r"[\w.-]+", name) or (section, name) == ("destinations", OPENLINEAGE):
+                    raise BadKeyError((section, name), "choose another name, of letters, digits, '_', '.' and '-'.")
         for name, source in self.sources.items():
-            if not re.fullmatch(r"[\w.-]+", name):
-                raise BadKeyError(("sources", name), "a source's name may hold letters, digits, '_', '.' and '-'.")
             mentions |= {("sources", name, *path): warehouse for path, warehouse in source.warehouse_names().items()}
+        for name, target in self.destinations.items():
+            mentions |= {("destinations", name, *path): named for path, named in target.warehouse_names().items()}
         for path, warehouse in mentions.items():
             if warehouse not in self.warehouses:
                 raise BadKeyError(path, f"unknown warehouse {warehouse!r}. {suggestion(warehouse, self.warehouses)}")

@@ -1,10 +1,10 @@
 """The one place where warehouse datasets get their names. They match those of Airflow's own providers."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
 
 from .model import Dataset, DatasetId, DatasetKind, Field
 from .sql.engines import Engine
@@ -24,6 +24,8 @@ _SERVERS: dict[str, tuple[str, int | None]] = {
 }
 _PORTS = dict(_SERVERS.values())
 _SCHEMES = {"postgresql": "postgres", "mariadb": "mysql", "s3a": "s3", "s3n": "s3", "gcs": "gs"}
+_PASSWORD = re.compile(r"^[^/@:]*:(?!\d+/)[^@]*@")  # an AWS secret may hold "/", so this is no job for urlsplit
+_QUERY = re.compile(r"\?[^/]*=.*")  # a signed URL's; a lone "?" is a wildcard
 
 
 def server_namespace(dialect: str, host: str | None, port: int | None = None) -> str:
@@ -51,12 +53,15 @@ def clean_namespace(text: str) -> str:
 
 def path_id(location: str) -> DatasetId:
     """A file or folder, by URL or absolute path."""
-    url = urlsplit(location)
-    if url.scheme in ("", "file"):
-        return DatasetId("file", url.path.rstrip("/") or "/")
-    # On Azure the part before "@" is the container; elsewhere it is a login.
-    host = url.netloc if url.scheme.startswith(("abfs", "wasb")) else url.netloc.rpartition("@")[2]
-    return DatasetId(f"{_SCHEMES.get(url.scheme, url.scheme)}://{host}", url.path.strip("/") or "/")
+    scheme, is_url, rest = location.partition("://")
+    scheme = scheme.lower()
+    if not is_url or scheme == "file":
+        path = f"/{rest.partition('/')[2]}" if is_url else location.removeprefix("file:")
+        return DatasetId("file", path.rstrip("/") or "/")
+    host, _, path = _PASSWORD.sub("", rest).partition("/")
+    if not scheme.startswith(("abfs", "wasb")):  # there the container comes before the "@", elsewhere a login
+        host = host.rpartition("@")[2]
+    return DatasetId(f"{_SCHEMES.get(scheme, scheme)}://{host}", _QUERY.sub("", path).strip("/") or "/")
 
 
 @dataclass(frozen=True)

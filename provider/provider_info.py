@@ -17,6 +17,13 @@ def get_provider_info() -> dict[str, Any]:
                 "https://api.datalens.tech",
                 service_account_key="Service-account key (JSON)",
             ),
+            _connection_type(
+                "atlas", "Atlas", {"host": "URL", "login": "User", "password": "Password"}, "http://atlas:21000"
+            ),
+            _connection_type("datahub", "DataHub", {"host": "GMS URL", "password": "Token"}, "http://datahub-gms:8080"),
+            _connection_type(
+                "openmetadata", "OpenMetadata", {"host": "URL", "password": "Bot token"}, "http://om:8585"
+            ),
         ],
     }
 

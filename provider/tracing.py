@@ -92,9 +92,8 @@ class WarehouseTracer:
             if write.columns is not None or write.kind != "table":
                 columns = (write.columns or {}).items()
                 fields = tuple(Field(self.field_name(write.table, name), kind) for name, kind in columns)
-                found.datasets.append(
-                    Dataset(self.dataset_id(write.table), DatasetKind(write.kind), fields, inferred=True)
-                )
+                table, keys = self.dataset_id(write.table), write.partition_keys
+                found.datasets.append(Dataset(table, DatasetKind(write.kind), fields, partition_keys=keys, inferred=True))
         return found
 
     def _derivation(self, write: Write, origin: str, where: str) -> Derivation:

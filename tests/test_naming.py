@@ -40,6 +40,9 @@ def test_namespaces_are_spelled_as_providers_spell_them(typed, clean):
 
 
 def test_paths():
+    assert path_id("s3a://key:se/cret@lake/x?X-Amz-Signature=abc") == ("s3://lake", "x")
+    assert path_id("hdfs://nn:8020/a#b/c@d") == ("hdfs://nn:8020", "a#b/c@d")
+    assert path_id("abfss://raw@acct.dfs.core.windows.net/") == ("abfss://raw@acct.dfs.core.windows.net", "/")
     assert path_id("s3a://key:secret@bucket/raw/orders/") == ("s3://bucket", "raw/orders")
     assert path_id("file:///data/x.csv") == path_id("/data/x.csv") == ("file", "/data/x.csv")
 

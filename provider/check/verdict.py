@@ -97,7 +97,7 @@ class _Comparison:
                 if not any(old.origin in self._unsure for old in replaced[output]):
                     yield Finding("meaning", output, None, "is no longer written here", self._downstream(output, WHOLE))
                 continue
-            old = replaced[output] or [derivation for _, derivation in graph.writers(self._connection, output)]
+            old = replaced[output] or [derivation for _, derivation in graph.writers(self._connection, [output])]
             before, after = _inputs(old), _inputs(new)
             # SQL that the store has not seen may be one writer among several: it says nothing of other columns.
             whole = (replaced[output] or output in self._columns) and not any(it.origin in self._unsure for it in new)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from ..config import options_of
 from ..model import WAREHOUSE_KINDS, DatasetKind, Problem
-from ..publish.delivery import OPENLINEAGE
+from ..publish.options import OPENLINEAGE
 from ..store import Store, graph, health, quality, runs
 from ..store.assets import Asset, load_assets
 from ..store.outbox import Outbox

@@ -18,31 +18,31 @@ def published_id(dataset: Dataset) -> DatasetId:
     name = dataset.spelling or dataset.id.name
     if dataset.kind not in WAREHOUSE_KINDS:
         name = _IN_NAME.sub(_escape, name)
-    return DatasetId(published_namespace(dataset.id.namespace), _shortened(name))
+    return DatasetId(published_namespace(dataset.id.namespace), shortened(name))
 
 
 def published_namespace(namespace: str) -> str:
     # "%" is itself refused here, so "+" marks the escape.
-    return _shortened(_NOT_IN_NAMESPACE.sub(lambda match: _escape(match).replace("%", "+"), namespace))
+    return shortened(_NOT_IN_NAMESPACE.sub(lambda match: _escape(match).replace("%", "+"), namespace))
 
 
 def published_field(dataset: Dataset, field: Field) -> str:
     name = field.spelling or field.name
-    return _shortened(name if dataset.kind in WAREHOUSE_KINDS else _IN_FIELD.sub(_escape, name))
+    return shortened(name if dataset.kind in WAREHOUSE_KINDS else _IN_FIELD.sub(_escape, name))
 
 
 def job_name(source: str, derivation: Derivation) -> str:
     """From the derivation's key alone. The digest tells apart keys that read alike."""
     origin, output = derivation.origin, derivation.output
     readable = ".".join(dict.fromkeys([source, origin, output.name]))
-    return _shortened(_IN_NAME.sub(_escape, f"{readable}.{_digest(repr((source, origin, *output)))}"))
+    return shortened(_IN_NAME.sub(_escape, f"{readable}.{_digest(repr((source, origin, *output)))}"))
 
 
 def _escape(match: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in match[0].encode())
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     return name if len(name) <= MAX_LENGTH else f"{name[: MAX_LENGTH - 9]}.{_digest(name)}"
 
 

@@ -1,4 +1,1 @@
-"""Each type of destination is a folder: `Options` in `options.py`, and `Publisher` in `publisher.py`.
-
-A publisher is made from its options and the project, and has an `address` and `deliver(outbox)`.
-"""
+"""Each type of destination is a folder: `Options` in `options.py`, and `Hook` and `deliver` in `publisher.py`."""

@@ -4,15 +4,16 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from functools import partial
 from importlib import import_module
+from typing import TextIO
 
 from msgspec import Struct
 
 from ..errors import ApiError, ConfigError, FieldlineError, suggestion
 from ..project import Project
 from ..store.outbox import Outbox
+from ..store.rows import digest, encode
 from ..upkeep import settle
-
-OPENLINEAGE = "openlineage"  # the destination that needs no entry in the config
+from .options import OPENLINEAGE
 
 
 class Delivery(Struct):
@@ -25,9 +26,17 @@ class Delivery(Struct):
 
 
 def publish(
-    project: Project, names: Collection[str] = (), *, everything: bool = False, openlineage: bool = True
+    project: Project,
+    names: Collection[str] = (),
+    *,
+    everything: bool = False,
+    openlineage: bool = True,
+    rehearsal: TextIO | None = None,
 ) -> list[Delivery]:
-    """To the destinations named, or to all. `everything` sends again what was accepted or set aside."""
+    """To the destinations named, or to all. `everything` sends again what was accepted or set aside.
+
+    With a `rehearsal`, the requests that would change a configured destination go there, and no event is sent.
+    """
     configured = project.config.destinations
     for name in names:
         if name != OPENLINEAGE and name not in configured:
@@ -37,12 +46,16 @@ def publish(
 
     settle(project)
     deliveries: list[Delivery] = []
-    if openlineage and (events_asked_for or any(options.follows_openlineage for options in chosen.values())):
+    if (
+        openlineage
+        and not rehearsal
+        and (events_asked_for or any(options.follows_openlineage for options in chosen.values()))
+    ):
         deliveries += _reported(OPENLINEAGE, _to_transports(project, everything and events_asked_for))
     events_are_in = openlineage and not any(delivery.failure for delivery in deliveries)
     for name, options in chosen.items():
         if events_are_in or not options.follows_openlineage:
-            deliveries += _reported(name, _to_configured(project, name, everything))
+            deliveries += _reported(name, _to_configured(project, name, everything, rehearsal))
     return deliveries
 
 
@@ -63,11 +76,17 @@ def _to_transports(project: Project, everything: bool) -> Iterator[Delivery]:
             yield _drain(outbox, OPENLINEAGE, route.address, partial(deliver, route), everything)
 
 
-def _to_configured(project: Project, name: str, everything: bool) -> Iterator[Delivery]:
+def _to_configured(project: Project, name: str, everything: bool, rehearsal: TextIO | None) -> Iterator[Delivery]:
     options = project.config.destinations[name]
-    publisher = import_module(f".{options.type}.publisher", __package__).Publisher(options, project)
-    outbox = Outbox(project.store, f"{options.type} {publisher.address}", jobs_only=options.follows_openlineage)
-    yield _drain(outbox, name, publisher.address, publisher.deliver, everything)
+    publisher = import_module(f".{options.type}.publisher", __package__)
+    with publisher.Hook(options.conn_id).get_conn(options) as endpoint:
+        endpoint.rehearsal = rehearsal
+        naming = options.model_dump(mode="json", include=set(options.naming), exclude_defaults=True)
+        key = " ".join(
+            [options.type, endpoint.address, *([f"(settings {digest(encode(naming))[:6]})"] if naming else [])]
+        )
+        outbox = Outbox(project.store, key, jobs_only=options.follows_openlineage, dry_run=rehearsal is not None)
+        yield _drain(outbox, name, endpoint.address, partial(publisher.deliver, options, project, endpoint), everything)
 
 
 def _drain(outbox: Outbox, name: str, address: str, deliver: Callable[[Outbox], None], everything: bool) -> Delivery:

@@ -33,11 +33,16 @@ def claimed_by_others(connection: Connection, dataset: DatasetId, source: str) -
     return merge(described) if described else None
 
 
-def described(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, Dataset]:
-    """Those of the datasets that some source describes."""
-    query = select(datasets.c.body).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+def last_described(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, tuple[Dataset, bool]]:
+    """Those of the datasets that a source has ever described, and whether one still does."""
+    query = select(datasets.c.body, datasets.c.retired_at).where(datasets.c.body.is_not(None))
     rows = select_in(connection, query, datasets.c.id, find_datasets(connection, wanted).values())
-    return {dataset.id: dataset for dataset in (decode_dataset(body) for (body,) in rows)}
+    found = ((decode_dataset(body), retired_at is None) for body, retired_at in rows)
+    return {dataset.id: (dataset, live) for dataset, live in found}
+
+
+def described(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, Dataset]:
+    return {key: dataset for key, (dataset, live) in last_described(connection, wanted).items() if live}
 
 
 def revisions(connection: Connection, wanted: Iterable[DatasetId]) -> dict[DatasetId, tuple[int, int]]:
@@ -86,10 +91,9 @@ def live_derivations(
     return _derivations(connection, query.where(origins.c.name == origin) if origin else query)
 
 
-def writers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:
-    return _derivations(
-        connection, _LIVE.where(datasets.c.namespace == dataset.namespace, datasets.c.name == dataset.name)
-    )
+def writers(connection: Connection, outputs: Iterable[DatasetId]) -> Iterator[tuple[str, Derivation]]:
+    rows = select_in(connection, _LIVE, derivations.c.output_id, find_datasets(connection, outputs).values())
+    return ((source, decode_derivation(body)) for source, body in rows)
 
 
 def readers(connection: Connection, dataset: DatasetId) -> Iterator[tuple[str, Derivation]]:
@@ -105,8 +109,9 @@ def live_origins(connection: Connection, names: Iterable[str]) -> dict[str, str]
 
 
 def _derivations(connection: Connection, query: Any) -> Iterator[tuple[str, Derivation]]:
-    for source, body in connection.execute(query, execution_options=_STREAMED):
-        yield source, decode_derivation(body)
+    with connection.execute(query, execution_options=_STREAMED) as rows:  # a caller may stop at the first
+        for source, body in rows:
+            yield source, decode_derivation(body)
 
 
 def problems(connection: Connection) -> Iterator[tuple[str, Problem]]:

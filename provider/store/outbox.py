@@ -1,7 +1,7 @@
 """What each destination has yet to accept."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -39,11 +39,12 @@ class Change(Generic[T]):
 class Outbox:
     """`destination` must change with the address. Outcomes are saved after each batch, so a kill repeats only one.
 
-    `jobs_only` leaves out the sources whose lineage Airflow delivers on the task.
+    `jobs_only` leaves out the sources whose lineage Airflow delivers on the task. A dry run saves nothing.
     """
 
-    def __init__(self, store: Store, destination: str, *, jobs_only: bool = False) -> None:
+    def __init__(self, store: Store, destination: str, *, jobs_only: bool = False, dry_run: bool = False) -> None:
         self.store, self.destination, self._jobs_only = store, destination, jobs_only
+        self._dry_run = dry_run
         self.counts = Counter[str]()
         self._unsaved: dict[tuple[str, int], dict[str, Any]] = {}
 
@@ -67,6 +68,16 @@ class Outbox:
         """Sets the object aside until it changes again."""
         self.counts["refused"] += 1
         self._note(change, change.revision, change.memo, reason)
+
+    def postpone(self, change: Change[Any], reason: str, memo: Any) -> None:
+        """The object stays pending, and is reported with the reason."""
+        self._note(change, change.delivered, memo, reason)
+
+    def remember(self, changes: Iterable[Change[Any]]) -> None:
+        """Saves their memos now, ahead of a request that cannot be told from another writer's afterwards."""
+        for change in changes:
+            self._note(change, change.delivered, change.memo, strikes=change.strikes)
+        self._save()
 
     def strike(self, change: Change[Any], reason: str) -> None:
         """The object failed while others got through, so it may be the cause. It stays pending for a few runs."""
@@ -105,10 +116,7 @@ class Outbox:
             with self.store.reading() as connection:
                 changes = self._load(connection, kind, ids, retired)
             # Noted before it is sent: if we die in between and it is then retired, the retirement must follow it.
-            for change in changes:
-                if not change.delivered:
-                    self._note(change, 0, change.memo, strikes=change.strikes)
-            self._save()
+            self.remember(change for change in changes if not change.delivered)
             yield changes
             self._save()
 
@@ -162,7 +170,7 @@ class Outbox:
         self._unsaved[change.kind, change.id] = row
 
     def _save(self) -> None:
-        if self._unsaved:
+        if self._unsaved and not self._dry_run:
             rows = [
                 {"destination": self.destination, "kind": kind, "object_id": object_id, **row}
                 for (kind, object_id), row in self._unsaved.items()

@@ -3,79 +3,70 @@
 from functools import partial
 from urllib.parse import quote
 
-from ...api_client import ApiClient
-from ...connections import get_connection, service_url
+from airflow.providers.openlineage import conf
+
 from ...errors import ApiError
+from ...hooks.marquez import MarquezHook
 from ...model import Dataset
 from ...openlineage.facets import Published
 from ...openlineage.names import job_name
 from ...project import Project
 from ...store.outbox import Change, Outbox
+from ..endpoint import Endpoint
 from ..sending import Sender
 from .options import Options
 
+Hook = MarquezHook
 
-class Publisher:
-    def __init__(self, options: Options, project: Project) -> None:
-        connection = get_connection(options.conn_id)
-        self.address = service_url(connection).removesuffix("/api/v1")
-        headers = {"Authorization": f"Bearer {connection.password}"} if connection.password else {}
-        self._api = ApiClient("Marquez", f"{self.address}/api/v1/namespaces", options, headers=headers)
 
-    def deliver(self, outbox: Outbox) -> None:
-        from airflow.providers.openlineage import conf
+def deliver(options: Options, project: Project, marquez: Endpoint, outbox: Outbox) -> None:
+    with Sender(outbox) as sender:
+        for jobs in outbox.derivations():
+            for job in jobs:
+                outbox.settle(job.kind, job.id, job.revision)
+        for jobs in outbox.derivations(retired=True):
+            for job in jobs:
+                name = job_name(job.source, job.value)
+                sender.send(job, name, partial(marquez.delete, _path("namespaces", conf.namespace(), "jobs", name)))
+        for datasets in outbox.datasets():
+            for dataset in datasets:
+                if dataset.memo or _tag_paths(dataset.value):
+                    sender.send(dataset, dataset.value.id.name, partial(_set_tags, marquez, dataset))
+                else:
+                    outbox.settle(dataset.kind, dataset.id, dataset.revision)
+        for datasets in outbox.datasets(retired=True):
+            for dataset in datasets:
+                sender.send(dataset, dataset.value.id.name, partial(_hide, marquez, dataset))
 
-        with self._api, Sender(outbox) as sender:
-            for jobs in outbox.derivations():
-                for job in jobs:
-                    outbox.settle(job.kind, job.id, job.revision)
-            for jobs in outbox.derivations(retired=True):
-                for job in jobs:
-                    name = job_name(job.source, job.value)
-                    sender.send(job, name, partial(self._delete, _path(conf.namespace(), "jobs", name)))
-            for datasets in outbox.datasets():
-                for dataset in datasets:
-                    if dataset.memo or _tag_paths(dataset.value):
-                        sender.send(dataset, dataset.value.id.name, partial(self._set_tags, dataset))
-                    else:
-                        outbox.settle(dataset.kind, dataset.id, dataset.revision)
-            for datasets in outbox.datasets(retired=True):
-                for dataset in datasets:
-                    sender.send(dataset, dataset.value.id.name, partial(self._hide, dataset))
 
-    def _set_tags(self, change: Change[Dataset]) -> list[str]:
-        """Only tags that were set from here are removed, so those that people set stay."""
-        wanted, present = _tag_paths(change.value), set(change.memo or ())
-        for path in sorted(present - wanted):
-            self._delete(path)
-        for path in sorted(wanted - present if change.delivered else wanted):
-            try:
-                self._api.request("POST", path, endpoint="tags")
-            except ApiError as error:
-                if error.status == 404:  # a refusal of this dataset, and no sign that Marquez is down
-                    raise ApiError(f"Marquez does not know {path}.", 422) from None
-                raise
-        return sorted(wanted)
-
-    def _hide(self, change: Change[Dataset]) -> object:
-        namespace, name = Published(change.value).id
-        self._delete(_path(namespace, "datasets", name))
-        return change.memo
-
-    def _delete(self, path: str) -> None:
+def _set_tags(marquez: Endpoint, change: Change[Dataset]) -> list[str]:
+    """Only tags that were set from here are removed, so those that people set stay."""
+    wanted, present = _tag_paths(change.value), set(change.memo or ())
+    for path in sorted(present - wanted):
+        marquez.delete(path)
+    for path in sorted(wanted - present if change.delivered else wanted):
         try:
-            self._api.request("DELETE", path, endpoint="delete")
+            marquez.write("POST", path)
         except ApiError as error:
-            if error.status != 404:
-                raise
+            if error.status == 404:  # a refusal of this dataset, and no sign that Marquez is down
+                raise ApiError(f"Marquez does not know {path}.", 422) from None
+            raise
+    return sorted(wanted)
+
+
+def _hide(marquez: Endpoint, change: Change[Dataset]) -> object:
+    marquez.delete(_dataset_path(Published(change.value)))
+    return change.memo
 
 
 def _tag_paths(dataset: Dataset) -> set[str]:
     published = Published(dataset)
-    own = _path(published.id.namespace, "datasets", published.id.name)
-    return {
-        own + (_path("fields", field, "tags", tag) if field else _path("tags", tag)) for tag, field in published.tags()
-    }
+    below = (_path("fields", field, "tags", tag) if field else _path("tags", tag) for tag, field in published.tags())
+    return {_dataset_path(published) + path for path in below}
+
+
+def _dataset_path(published: Published) -> str:
+    return _path("namespaces", published.id.namespace, "datasets", published.id.name)
 
 
 def _path(*segments: str) -> str:

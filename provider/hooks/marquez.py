@@ -1,0 +1,9 @@
+"""Marquez's REST API, through a plain `http` connection."""
+
+from .destination import DestinationHook
+
+
+class MarquezHook(DestinationHook):
+    hook_name = "Marquez"
+    api_root = "/api/v1"
+    probe = "/namespaces?limit=1"

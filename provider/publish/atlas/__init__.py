@@ -1,0 +1,1 @@
+"""Apache Atlas, through its REST API."""

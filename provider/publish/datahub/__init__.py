@@ -1,0 +1,1 @@
+"""DataHub, through its metadata service."""

@@ -1,0 +1,1 @@
+"""OpenMetadata, through its REST API."""

@@ -1,0 +1,66 @@
+from msgspec.structs import replace
+
+from fieldline.model import Dataset, DatasetId, DatasetKind, Derivation, Edge, EdgeKind
+from tests.support.catalogs.oracles import checked_by_datahub
+from tests.support.graphs import save
+
+SALES = "urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.core.sales,PROD)"
+ORDERS = "urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.staging.orders,PROD)"
+REVENUE = "urn:li:dashboard:(omni,dashboard.a41f09c2)"
+
+
+def test_other_writers_entries_survive_and_the_sdk_would_send_the_same(company):
+    datahub = company.attach("datahub")
+    edge = (datahub.column("shop.staging.orders.discount"), datahub.column("shop.core.sales.revenue"))
+    by_dbt = {
+        "upstreams": [{"dataset": ORDERS, "type": "TRANSFORMED"}],
+        "fineGrainedLineages": [{"transformOperation": "NONE", "upstreams": [edge[0]], "downstreams": [edge[1]]}],
+    }
+    datahub.aspects[SALES] = {"upstreamLineage": by_dbt, "schemaMetadata": "theirs", "globalTags": "theirs"}
+    company.publish()
+    steward = {"owner": "urn:li:corpGroup:stewards", "type": "DATA_STEWARD"}
+    datahub.aspects[REVENUE]["ownership"]["owners"].append(steward)
+    datahub.aspects[REVENUE]["dashboardInfo"]["datasetEdges"].append({"destinationUrn": SALES})
+
+    (company.workspace.folder / "etl/2_core/sales.sql").unlink()
+    company.workspace.sync("etl")
+    revenue = company.omni.documents[0]
+    revenue.owner, revenue.folder, revenue.updated_at = "Board", "Board/Weekly", "2026-02-01T00:00:00.000Z"
+    company.workspace.sync("omni")
+    company.publish()
+
+    assert datahub.aspects[SALES] == {"upstreamLineage": by_dbt, "schemaMetadata": "theirs", "globalTags": "theirs"}
+    assert [it["owner"] for it in datahub.aspects[REVENUE]["ownership"]["owners"]] == [steward["owner"], "urn:li:corpuser:Board"]
+    assert datahub.aspects[REVENUE]["dashboardInfo"]["datasetEdges"] == [{"destinationUrn": SALES}]
+    folders = {it["containerProperties"]["name"]: it["status"]["removed"] for it in datahub.aspects.values() if "containerProperties" in it}
+    assert (folders["Finance"], folders["Board"], folders["Weekly"]) == (True, False, False)
+    assert checked_by_datahub(datahub.proposals) == len(datahub.proposals)
+
+
+def test_urns_follow_each_warehouses_ingestion_recipe(empty):
+    empty.sections["warehouses"] = {
+        "snow": {"namespace": "snowflake://org-acct", "dialect": "snowflake"},
+        "lake": {"namespace": "hive://metastore", "dialect": "hive"},
+    }
+    datahub = empty.attach("datahub", warehouses={"lake": {"platform_instance": "emr", "env": "dev"}})
+    snow, lake, files = (
+        DatasetId("snowflake://org-acct", "SHOP.MART.SALES"),
+        DatasetId("hive://metastore:9083", "ods.orders"),
+        DatasetId("s3://bucket", "raw/(é)"),
+    )
+    edges = frozenset({Edge(lake, "a,b", "TOTAL", EdgeKind.IDENTITY)})
+    tile = Dataset(DatasetId("omni://acme", "tile.a.1"), DatasetKind.TILE, title="Омни")
+    with empty.workspace.project() as project:
+        save(project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges), tile)
+        empty.publish()
+        save(project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges))
+        empty.publish()
+        assert datahub.aspects["urn:li:chart:(omni,tile.a.1)"]["status"] == {"removed": True}
+        save(project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges), replace(tile, title="Back"))
+        empty.publish()
+        assert datahub.aspects["urn:li:chart:(omni,tile.a.1)"]["status"] == {"removed": False}
+    orders = "urn:li:dataset:(urn:li:dataPlatform:hive,emr.ods.orders,DEV)"
+    lineage = datahub.aspects["urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.mart.sales,PROD)"]["upstreamLineage"]
+    assert {it["dataset"] for it in lineage["upstreams"]} == {orders, "urn:li:dataset:(urn:li:dataPlatform:s3,bucket/raw/%28é%29,PROD)"}
+    assert datahub.lineage() == {(f"urn:li:schemaField:({orders},a%2Cb)", datahub.column("shop.mart.sales.total", "snowflake"))}
+    assert checked_by_datahub(datahub.proposals) == len(datahub.proposals)
