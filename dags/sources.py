@@ -46,7 +46,9 @@ def _add_tasks(deployment: Deployment, sources: Mapping[str, SourceOptions]) -> 
     outcome = EmptyOperator(task_id="outcome", trigger_rule="none_failed")
     retrace.set_downstream(outcome)
     for name in deployment.config.destinations:
-        delivery = PublishOperator(task_id=f"publish_{name}", config=deployment.path, destinations=[name], trigger_rule="all_done")
+        delivery = PublishOperator(
+            task_id=f"publish_{name}", config=deployment.path, destinations=[name], trigger_rule="all_done"
+        )
         delivery.set_upstream(retrace)
         delivery.set_downstream(outcome)
     tasks: dict[str, SyncOperator] = {}

@@ -25,6 +25,7 @@ T = TypeVar("T")
 Cursor = TypeVar("Cursor", bound=Hashable)
 
 _FIXES = {
+    400: "Its own log says what is wrong with the request.",
     401: "Check the connection's credentials.",
     403: "Check the connection's credentials and their permissions.",
     404: "Check the connection's host, and that the object still exists.",

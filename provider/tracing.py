@@ -93,7 +93,9 @@ class WarehouseTracer:
                 columns = (write.columns or {}).items()
                 fields = tuple(Field(self.field_name(write.table, name), kind) for name, kind in columns)
                 table, keys = self.dataset_id(write.table), write.partition_keys
-                found.datasets.append(Dataset(table, DatasetKind(write.kind), fields, partition_keys=keys, inferred=True))
+                found.datasets.append(
+                    Dataset(table, DatasetKind(write.kind), fields, partition_keys=keys, inferred=True)
+                )
         return found
 
     def _derivation(self, write: Write, origin: str, where: str) -> Derivation:

@@ -26,7 +26,9 @@ def put(empty, *items):
 @pytest.fixture
 def hive_job(empty):
     edges = {Edge(ORDERS, "amount", "total", EdgeKind.AGGREGATION), Edge(ORDERS, "dt", None, EdgeKind.FILTER)}
-    sales = Dataset(SALES, DatasetKind.TABLE, (Field("total", "int"), Field("dt")), owners=("etl",), partition_keys=("dt",))
+    sales = Dataset(
+        SALES, DatasetKind.TABLE, (Field("total", "int"), Field("dt")), owners=("etl",), partition_keys=("dt",)
+    )
     put(empty, sales, Derivation("sales.sql", SALES, frozenset({ORDERS}), frozenset(edges)))
 
 
@@ -57,7 +59,10 @@ def test_missing_hive_entities_are_created_on_request(empty):
     assert (empty.publish().refused, atlas.refused) == ([], [])
     assert ("ods.orders.amount", "dw.sales.total") in atlas.lineage()
     sales = atlas.named("dw.sales@primary")
-    assert [[it["attributes"]["name"] for it in atlas.linked(sales, end)] for end in ("db", "partitionKeys")] == [["dw"], ["dt"]]
+    assert [[it["attributes"]["name"] for it in atlas.linked(sales, end)] for end in ("db", "partitionKeys")] == [
+        ["dw"],
+        ["dt"],
+    ]
 
 
 def test_what_people_and_other_tools_added_survives(empty):
@@ -70,10 +75,18 @@ def test_what_people_and_other_tools_added_survives(empty):
     held = atlas.named("shop.raw.people@")
     held["attributes"]["owner"] = "A steward"
     atlas.classify("Gold", [atlas.named("shop.raw.people#email")["guid"]])
-    reference = {"typeName": "fieldline_table", "uniqueAttributes": {"qualifiedName": held["attributes"]["qualifiedName"]}}
+    reference = {
+        "typeName": "fieldline_table",
+        "uniqueAttributes": {"qualifiedName": held["attributes"]["qualifiedName"]},
+    }
     column = {"typeName": "fieldline_column", "relationshipAttributes": {"dataset": reference}}
     process = {"typeName": "Process", "relationshipAttributes": {"inputs": [reference], "outputs": [{"guid": "-1"}]}}
-    atlas.upsert([it | {"guid": f"-{n}", "attributes": {"qualifiedName": f"theirs{n}", "name": "x"}} for n, it in enumerate([column, process], 1)])
+    atlas.upsert(
+        [
+            it | {"guid": f"-{n}", "attributes": {"qualifiedName": f"theirs{n}", "name": "x"}}
+            for n, it in enumerate([column, process], 1)
+        ]
+    )
 
     put(empty, replace(people, fields=(Field("email", "text"), phone), owners=("New team",), description="Two."))
     assert (empty.publish().refused, atlas.refused) == ([], [])

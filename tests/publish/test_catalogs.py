@@ -87,6 +87,8 @@ def test_the_connection_test_tells_a_wrong_login(empty, kind):
 
 def test_the_dags_have_a_task_for_each_destination(company, airflow):
     catalog = company.attach("datahub")
-    company.workspace.configure(**company.sections | {"sources": {"dwh_tables": company.sections["sources"]["dwh_tables"]}})
+    company.workspace.configure(
+        **company.sections | {"sources": {"dwh_tables": company.sections["sources"]["dwh_tables"]}}
+    )
     assert airflow.run(dag_id="fieldline_metadata")["publish_catalog"] == "success"
     assert catalog.dashboards_reached("shop.raw.orders.amount_cents") == REACHED

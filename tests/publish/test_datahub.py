@@ -30,9 +30,16 @@ def test_other_writers_entries_survive_and_the_sdk_would_send_the_same(company):
     company.publish()
 
     assert datahub.aspects[SALES] == {"upstreamLineage": by_dbt, "schemaMetadata": "theirs", "globalTags": "theirs"}
-    assert [it["owner"] for it in datahub.aspects[REVENUE]["ownership"]["owners"]] == [steward["owner"], "urn:li:corpuser:Board"]
+    assert [it["owner"] for it in datahub.aspects[REVENUE]["ownership"]["owners"]] == [
+        steward["owner"],
+        "urn:li:corpuser:Board",
+    ]
     assert datahub.aspects[REVENUE]["dashboardInfo"]["datasetEdges"] == [{"destinationUrn": SALES}]
-    folders = {it["containerProperties"]["name"]: it["status"]["removed"] for it in datahub.aspects.values() if "containerProperties" in it}
+    folders = {
+        it["containerProperties"]["name"]: it["status"]["removed"]
+        for it in datahub.aspects.values()
+        if "containerProperties" in it
+    }
     assert (folders["Finance"], folders["Board"], folders["Weekly"]) == (True, False, False)
     assert checked_by_datahub(datahub.proposals) == len(datahub.proposals)
 
@@ -56,11 +63,18 @@ def test_urns_follow_each_warehouses_ingestion_recipe(empty):
         save(project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges))
         empty.publish()
         assert datahub.aspects["urn:li:chart:(omni,tile.a.1)"]["status"] == {"removed": True}
-        save(project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges), replace(tile, title="Back"))
+        save(
+            project.store, "etl", Derivation("job", snow, frozenset({lake, files}), edges), replace(tile, title="Back")
+        )
         empty.publish()
         assert datahub.aspects["urn:li:chart:(omni,tile.a.1)"]["status"] == {"removed": False}
     orders = "urn:li:dataset:(urn:li:dataPlatform:hive,emr.ods.orders,DEV)"
     lineage = datahub.aspects["urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.mart.sales,PROD)"]["upstreamLineage"]
-    assert {it["dataset"] for it in lineage["upstreams"]} == {orders, "urn:li:dataset:(urn:li:dataPlatform:s3,bucket/raw/%28é%29,PROD)"}
-    assert datahub.lineage() == {(f"urn:li:schemaField:({orders},a%2Cb)", datahub.column("shop.mart.sales.total", "snowflake"))}
+    assert {it["dataset"] for it in lineage["upstreams"]} == {
+        orders,
+        "urn:li:dataset:(urn:li:dataPlatform:s3,bucket/raw/%28é%29,PROD)",
+    }
+    assert datahub.lineage() == {
+        (f"urn:li:schemaField:({orders},a%2Cb)", datahub.column("shop.mart.sales.total", "snowflake"))
+    }
     assert checked_by_datahub(datahub.proposals) == len(datahub.proposals)

@@ -4,21 +4,27 @@ from tests.support.catalogs.oracles import checked_by_openmetadata
 def test_other_writers_edges_survive_and_every_body_fits_its_model(company):
     catalog = company.attach("openmetadata")
     catalog.add("team", "Finance team")
-    orders, products, sales = (catalog.entities["table", f"dwh.shop.{name}"] for name in ("staging.orders", "raw.products", "core.sales"))
+    orders, products, sales = (
+        catalog.entities["table", f"dwh.shop.{name}"] for name in ("staging.orders", "raw.products", "core.sales")
+    )
     column = {"fromColumns": ["dwh.shop.staging.orders.discount"], "toColumn": "dwh.shop.core.sales.revenue"}
     theirs = {"source": "DbtLineage", "sqlQuery": "select 1", "columnsLineage": [column]}
     catalog.edges[orders["id"], sales["id"]] = dict(theirs)
     company.publish()
     assert len(catalog.edges[orders["id"], sales["id"]]["columnsLineage"]) > 1
     assert (products["id"], sales["id"]) in catalog.edges
-    (revenue,) = (it for it in catalog.entities.values() if it["type"] == "dashboard" and it["displayName"] == "Revenue")
+    (revenue,) = (
+        it for it in catalog.entities.values() if it["type"] == "dashboard" and it["displayName"] == "Revenue"
+    )
     assert (revenue["owners"], len(revenue["charts"])) == (["Finance team"], 2)
     assert revenue["sourceUrl"].endswith("/dashboards/a41f09c2")
 
     (company.workspace.folder / "etl/2_core/sales.sql").unlink()
     company.workspace.sync("etl")
     company.publish()
-    assert {ends[0]: details for ends, details in catalog.edges.items() if ends[1] == sales["id"]} == {orders["id"]: theirs}
+    assert {ends[0]: details for ends, details in catalog.edges.items() if ends[1] == sales["id"]} == {
+        orders["id"]: theirs
+    }
     assert not any(route == "tables" for route, _ in catalog.bodies)
     assert checked_by_openmetadata(catalog.bodies) == len(catalog.bodies)
 
@@ -38,7 +44,11 @@ def test_an_edge_waits_for_its_table_and_column(company):
     company.publish()
     assert catalog.writes() == []
 
-    catalog.add("table", "dwh.shop.raw.orders", ["id", "customer_id", "product_id", "amount_cents", "discount_cents", "created_at"])
+    catalog.add(
+        "table",
+        "dwh.shop.raw.orders",
+        ["id", "customer_id", "product_id", "amount_cents", "discount_cents", "created_at"],
+    )
     catalog.add("table", "dwh.shop.raw.products", ["id", "CATEGORY", "cost_cents"])
     assert (company.publish().pending, catalog.refused) == (0, [])
     assert catalog.dashboards_reached("shop.raw.orders.amount_cents") == {"Customers", "Markets", "Revenue"}

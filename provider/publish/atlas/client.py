@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import quote, quote_plus
 
 from ...errors import ApiError
@@ -39,7 +40,11 @@ class Atlas:
         for kind, qualified in by_type.items():
             for some in _fitting_a_url(qualified):
                 query = {f"attr_{number}:qualifiedName": name for number, name in enumerate(some)}
-                self._remember(self.endpoint.find(f"/entity/bulk/uniqueAttribute/type/{kind}", query) or {})
+                try:
+                    self._remember(self.endpoint.find(f"/entity/bulk/uniqueAttribute/type/{kind}", query) or {})
+                except ApiError as error:
+                    if b"ATLAS-400-00-014" not in error.body:  # an unknown type has no entities
+                        raise
         self._asked.update(names)
 
     def upsert(self, entities: Sequence[Json]) -> None:

@@ -65,7 +65,9 @@ class Atlas(StandIn):
             ends = [definition[end]["type"] for end in ("endDef1", "endDef2") if end in definition]
             if unknown := {*definition.get("superTypes", ()), *ends} - self.types.keys() - given.keys():
                 refuse("404-00-001", str(unknown))
-            before, after = ({it["name"]: it for it in d.get("attributeDefs", ())} for d in (self.types.get(name, {}), definition))
+            before, after = (
+                {it["name"]: it for it in d.get("attributeDefs", ())} for d in (self.types.get(name, {}), definition)
+            )
             if before.keys() - after.keys():
                 refuse("400-00-00D", name)
             if update and not all(after[new]["isOptional"] for new in after.keys() - before.keys()):
@@ -83,7 +85,9 @@ class Atlas(StandIn):
             given = {name for name, value in entity["attributes"].items() if value is not None}
             if needed - given or entity["attributes"].keys() - attributes.keys():
                 refuse("404-00-007", f"{entity['typeName']}: {needed - given or given - attributes.keys()}")
-            guids[entity["guid"]] = self.find(entity["typeName"], entity["attributes"]["qualifiedName"]) or str(uuid.uuid4())
+            guids[entity["guid"]] = self.find(entity["typeName"], entity["attributes"]["qualifiedName"]) or str(
+                uuid.uuid4()
+            )
         types = {guids[entity["guid"]]: entity["typeName"] for entity in entities}
         links = [
             (guids[entity["guid"]], *self._resolve(entity["typeName"], name, value, guids, types))
@@ -175,7 +179,9 @@ class Atlas(StandIn):
         targets = set()
         for reference in value if isinstance(value, list) else [value]:
             by_name = reference.get("uniqueAttributes")
-            guid = self.find(reference["typeName"], by_name["qualifiedName"]) if by_name else guids.get(reference["guid"])
+            guid = (
+                self.find(reference["typeName"], by_name["qualifiedName"]) if by_name else guids.get(reference["guid"])
+            )
             if not guid or far["type"] not in self._describe(types.get(guid) or self.entities[guid]["typeName"])[0]:
                 refuse("404-00-00A", str(reference))
             targets.add(guid)
@@ -195,7 +201,9 @@ class Atlas(StandIn):
 
     def _with_children(self, guids):
         def shown(entity):
-            owned = {end: [{"guid": child["guid"]} for child in children] for end, children in self._owned(entity).items()}
+            owned = {
+                end: [{"guid": child["guid"]} for child in children] for end, children in self._owned(entity).items()
+            }
             tags = [{"typeName": name, "entityGuid": entity["guid"]} for name in entity["classifications"]]
             return entity | {"classifications": tags, "relationshipAttributes": owned}
 

@@ -36,7 +36,11 @@ class DataHub(StandIn):
         if request.headers["X-RestLi-Protocol-Version"] != "2.0.0" or len(proposals) > 200:
             raise RefusalError(400, "wrong protocol, or too many proposals")
         for proposal in proposals:
-            aspects, name, value = self.aspects[proposal["entityUrn"]], proposal["aspectName"], proposal["aspect"]["value"]
+            aspects, name, value = (
+                self.aspects[proposal["entityUrn"]],
+                proposal["aspectName"],
+                proposal["aspect"]["value"],
+            )
             if not value.isascii():
                 raise RefusalError(400, "an aspect's value is no byte string")
             patch = proposal["changeType"] == "PATCH"

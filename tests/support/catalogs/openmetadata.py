@@ -39,8 +39,12 @@ class OpenMetadata(StandIn):
         match request.method, [unquote(step) for step in path.split("/")]:
             case "GET", ["lineage", kind, "name", name]:
                 entity = self._get(kind, name)
-                edges = [(source, details) for (source, target), details in self.edges.items() if target == entity["id"]]
-                live = [(self._by_id(source), details) for source, details in edges if not self._by_id(source)["deleted"]]
+                edges = [
+                    (source, details) for (source, target), details in self.edges.items() if target == entity["id"]
+                ]
+                live = [
+                    (self._by_id(source), details) for source, details in edges if not self._by_id(source)["deleted"]
+                ]
                 return {
                     "nodes": [{"id": source["id"], "type": source["type"]} for source, _ in live],
                     "upstreamEdges": [
@@ -75,7 +79,10 @@ class OpenMetadata(StandIn):
         if kind != "dashboardService":
             service = self._get("dashboardService", body["service"])["fullyQualifiedName"]
             parts = [service, *(["model"] if kind == "dashboardDataModel" else []), *parts]
-        if any(column["dataType"] in ("CHAR", "VARCHAR") and "dataLength" not in column for column in body.get("columns", ())):
+        if any(
+            column["dataType"] in ("CHAR", "VARCHAR") and "dataLength" not in column
+            for column in body.get("columns", ())
+        ):
             raise RefusalError(400, "dataLength is missing")
         linked = {
             key: [{"fullyQualifiedName": self._get(of, name)["fullyQualifiedName"]} for name in body.get(key, ())]
@@ -89,7 +96,9 @@ class OpenMetadata(StandIn):
     def _link(self, edge):
         source, target = (self._by_id(edge[end]["id"]) for end in ("fromEntity", "toEntity"))
         for column in edge["lineageDetails"].get("columnsLineage", ()):
-            if not (set(column["fromColumns"]) <= self._columns(source) and column["toColumn"] in self._columns(target)):
+            if not (
+                set(column["fromColumns"]) <= self._columns(source) and column["toColumn"] in self._columns(target)
+            ):
                 raise RefusalError(400, f"invalid column in {column}")
         self.edges[source["id"], target["id"]] = edge["lineageDetails"]
         return {}
