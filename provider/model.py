@@ -27,7 +27,7 @@ _STRENGTH = {kind: rank for rank, kind in enumerate(EdgeKind)}
 
 def stronger(one: EdgeKind, other: EdgeKind) -> EdgeKind:
     """The kind of two edges in a row: the later of them in `EdgeKind`."""
-    return max(one, other, key=_STRENGTH.__getitem__)
+    return one if _STRENGTH[one] >= _STRENGTH[other] else other
 
 
 class DatasetKind(StrEnum):

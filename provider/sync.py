@@ -1,8 +1,10 @@
 """Runs a source and stores its result. The operators and the command line both come here."""
 
+import gc
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from importlib import import_module
@@ -49,7 +51,7 @@ class Sync:
         sources = self.project.config.sources
         if name not in sources:
             raise ConfigError(f"Unknown source {name!r}. {suggestion(name, sources)}")
-        with self.project.store.exclusive(f"sync {name}"):
+        with self.project.store.exclusive(f"sync {name}"), _rare_collections():
             report = Report(name, time.time())
             try:
                 self._run(report, sources[name].lineage == "jobs" if as_jobs is None else as_jobs)
@@ -119,6 +121,17 @@ class Sync:
         report.details, report.failure = harvest.details, harvest.failure
         if held:
             report.failure, report.retry_helps = _held_message(name, held), False
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A harvest is mostly live objects, and walking them again and again would take a third of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _totals(harvest: Harvest) -> dict[str, int]:
