@@ -74,13 +74,12 @@ class Context:
         """The keys of a table's name. Raises if a template or variable hides it."""
         args = table.args
         this = args.get("this")
-        tail = list(this.flatten()) if type(this) is exp.Dot else [this]
         parts: list[str] = []
-        for part in (args.get("catalog"), args.get("db"), *tail):
-            if isinstance(part, exp.Expr):
+        for part in (args.get("catalog"), args.get("db"), *(this.flatten() if type(this) is exp.Dot else (this,))):
+            if isinstance(part, str):  # database..table
+                parts.append(part or self.engine.default_schema or "")
+            elif part is not None:
                 parts += self.part_keys(part)
-            elif part == "":  # database..table
-                parts.append(self.engine.default_schema or "")
         if not parts:
             raise UntraceableError(problems.unsupported("A table with no name"))
         if has_template(name := ".".join(parts)):

@@ -1,7 +1,6 @@
 """Expressions: which columns feed one, and by what kind of step."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from sqlglot import exp
@@ -21,6 +20,7 @@ from .scope import Scope, Source
 
 Rule = Callable[[Any, int, Scope, set[Origin]], None]
 
+_COLUMN = exp.Column
 _LEAVES = frozenset(
     {exp.Literal, exp.Identifier, exp.DataType, exp.Var, exp.Null, exp.Boolean, exp.Placeholder, exp.JSONPath}
     | {exp.NextValueFor, exp.SessionParameter, exp.Table, type(None), bool, str, int}
@@ -31,7 +31,7 @@ def evaluate(node: exp.Expr, scope: Scope) -> Value:
     """The value of an expression. It has a name only if it is a plain column or field."""
     while type(node) is exp.Paren:
         node = node.this
-    if type(node) is exp.Column:
+    if type(node) is _COLUMN:
         return names.resolve_column(node, scope)
     if (build := structures.BUILDERS.get(type(node))) and (value := build(node, scope)):
         return value
@@ -51,17 +51,18 @@ def decide_rows(node: Any, kind: int, scope: Scope) -> None:
 def collect(root: Any, kind: int, scope: Scope, found: set[Origin]) -> None:
     """Adds the origins of a node, or a list of them. It loops, since chains of operators can be very long."""
     pending = [root]
+    resolve = names.resolve_column
     while pending:
         node = pending.pop()
         cls: type = type(node)
-        if cls is exp.Column:
-            for table, column, rank in names.resolve_column(node, scope).origins:
+        if cls is _COLUMN:
+            for table, column, rank in resolve(node, scope).origins:
                 found.add((table, column, rank if rank > kind else kind))
         elif cls in _LEAVES:
             continue
         elif cls is list:
             pending += node
-        elif rule := _rule_for(cls):
+        elif rule := _RULES[cls]:
             rule(node, kind, scope, found)
         else:
             pending += node.args.values()
@@ -181,42 +182,42 @@ def _structure(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> N
         collect(list(node.args.values()), kind, scope, found)
 
 
-_RULES: dict[type, Rule] = {
-    exp.Count: _count,
-    exp.If: _conditional("this"),
-    exp.Case: _conditional("this"),
-    exp.Nvl2: _conditional("this"),
-    exp.Filter: _conditional("expression"),
-    exp.DecodeCase: _decode,
-    exp.WithinGroup: _aggregate,
-    exp.Window: _window,
-    exp.Exists: _exists,
-    exp.In: _in,
-    exp.Lambda: _lambda,
-    exp.Comprehension: _comprehension,
-    exp.Kwarg: _only("expression"),
-    exp.Collate: _only("this"),
-    exp.Normalize: _only("this"),
-    exp.Star: _star,
-    exp.Columns: _star,
-    exp.Dot: _structure,
-    exp.Anonymous: _structure,
-    exp.Parameter: _structure,
-    exp.PositionalColumn: _structure,
-    exp.DynamicIdentifier: _structure,
-}
-
-
 def _ignore(node: Any, kind: int, scope: Scope, found: set[Origin]) -> None:
     """For what sqlglot keeps in a tree besides nodes."""
 
 
-@cache
-def _rule_for(cls: type) -> Rule | None:
-    if cls in _RULES:
-        return _RULES[cls]
-    if not issubclass(cls, exp.Expr):
-        return _ignore
-    if issubclass(cls, exp.Query):
-        return _subquery
-    return _aggregate if issubclass(cls, exp.AggFunc) else None
+class _Rules(dict[type, Rule | None]):
+    """By type of node. None means that all its arguments feed it."""
+
+    def __missing__(self, cls: type) -> Rule | None:
+        families: list[tuple[type, Rule | None]] = [(exp.Query, _subquery), (exp.AggFunc, _aggregate), (exp.Expr, None)]
+        self[cls] = next((rule for family, rule in families if issubclass(cls, family)), _ignore)
+        return self[cls]
+
+
+_RULES = _Rules(
+    {
+        exp.Count: _count,
+        exp.If: _conditional("this"),
+        exp.Case: _conditional("this"),
+        exp.Nvl2: _conditional("this"),
+        exp.Filter: _conditional("expression"),
+        exp.DecodeCase: _decode,
+        exp.WithinGroup: _aggregate,
+        exp.Window: _window,
+        exp.Exists: _exists,
+        exp.In: _in,
+        exp.Lambda: _lambda,
+        exp.Comprehension: _comprehension,
+        exp.Kwarg: _only("expression"),
+        exp.Collate: _only("this"),
+        exp.Normalize: _only("this"),
+        exp.Star: _star,
+        exp.Columns: _star,
+        exp.Dot: _structure,
+        exp.Anonymous: _structure,
+        exp.Parameter: _structure,
+        exp.PositionalColumn: _structure,
+        exp.DynamicIdentifier: _structure,
+    }
+)

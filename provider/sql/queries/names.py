@@ -24,22 +24,19 @@ def resolve_column(node: exp.Expr, scope: Scope) -> Value:
     """Most names have one match in the nearest scope, and take a short cut."""
     args = node.args
     this = args["this"]
-    key = scope.context.column_key
     table = args.get("table")
     if type(this) is not exp.Identifier:
         return expressions.irregular_column(node, scope)
     if table is None:
         if scope.alias_rule is not _FIRST and len(found := scope.listed(this.args["this"].lower())) == 1:
             return found[0]
-        return resolve_bare(key(this), scope, node)
+        return resolve_bare(scope.context.column_key(this), scope, node)
     if args.get("db") is None:
         sources = scope.by_name.get(table.name.lower(), ())
         if len(sources) == 1 and len(found := sources[0].relation.lookup(this.args["this"].lower())) == 1:
             return found[0]
-        return resolve_dotted([key(table), key(this)], scope, node)
-    return resolve_dotted(
-        [key(args[part]) for part in ("catalog", "db", "table", "this") if args.get(part)], scope, node
-    )
+    parts = [args[part] for part in ("catalog", "db", "table", "this") if args.get(part)]
+    return resolve_dotted(scope.context.column_keys(parts), scope, node)
 
 
 def resolve_bare(name: str, scope: Scope, node: exp.Expr) -> Value:

@@ -39,7 +39,7 @@ def _script_columns(script: exp.Expr, items: list[exp.Expr], scope: Scope) -> Re
 def _single(item: exp.Expr, scope: Scope) -> Value:
     if type(item) is exp.EQ and item.this.is_string and scope.context.engine.output_clause:  # 'name' = value
         return expressions.evaluate(item.expression, scope).named(scope.context.column_key(item.this))
-    alias = item.args.get("alias") if isinstance(item, exp.Alias | exp.Subquery) else None
+    alias = item.args.get("alias") if type(item) in (exp.Alias, exp.Subquery) else None
     if alias is None:
         value = expressions.evaluate(item, scope)
         return value if value.name else value.named(_implied_name(item, scope))

@@ -9,6 +9,7 @@ from ..relations import Relation, Value, blend, closest, untraced
 from . import expressions, files, functions, names, nested, pivots, query, structures
 from .scope import Scope, Source
 
+_WRAPPERS = (exp.Final, exp.Stream)
 _NAMES = (exp.Identifier, exp.Parameter, exp.Placeholder, exp.DynamicIdentifier)
 
 
@@ -50,7 +51,7 @@ def _pivot_all(node: exp.Expr, scope: Scope) -> None:
 
 
 def _source(node: exp.Expr, scope: Scope) -> Source:
-    while isinstance(node, exp.Final | exp.Stream):
+    while type(node) in _WRAPPERS:
         node = node.this
     try:
         source = _plain_source(node, scope)
@@ -66,9 +67,9 @@ def _source(node: exp.Expr, scope: Scope) -> Source:
 
 
 def _plain_source(node: exp.Expr, scope: Scope) -> Source:
-    alias = node.args.get("alias")
-    if isinstance(node, exp.Table):
+    if type(node) is exp.Table:
         return _table(node, scope)
+    alias = node.args.get("alias")
     if isinstance(node, exp.Values):
         return Source(alias_name(node), query.renamed(values_relation(node, scope), alias, scope))
     if isinstance(node, exp.Lateral) and isinstance(node.this, exp.Query):
@@ -89,6 +90,8 @@ def _plain_source(node: exp.Expr, scope: Scope) -> Source:
 
 def _table(node: exp.Table, scope: Scope) -> Source:
     this = node.this
+    if type(this) is exp.Identifier and not this.args.get("quoted"):
+        return _named_table(node, scope)
     if isinstance(this, exp.Values):
         return Source(alias_name(node), query.renamed(values_relation(this, scope), node.args.get("alias"), scope))
     if (path := files.path_of_table(node, scope.context)) is not None:
@@ -106,7 +109,7 @@ def _is_name(node: exp.Expr | None) -> bool:
 
 
 def _named_table(node: exp.Expr, scope: Scope) -> Source:
-    context, this = scope.context, node.this
+    context, this, alias = scope.context, node.this, node.args.get("alias")
     cte = None if node.args.get("db") or type(this) is not exp.Identifier else scope.cte(context.cte_key(this))
     name: tuple[str, ...]
     if cte is not None:
@@ -115,12 +118,14 @@ def _named_table(node: exp.Expr, scope: Scope) -> Source:
         relation, name = cte.relation, (this.name.lower(),)
     else:
         parts = context.name_parts(node)
-        name = tuple(part.lower().lstrip("#") for part in parts)
+        name = tuple([part.lower().lstrip("#") for part in parts])
         if len(parts) > 1 and context.engine.paths_in_from and _is_path(parts, scope):
             collection = structures.path_value([context.engine.column_key(part) for part in parts], scope, node)
             return functions.unnested_value(collection, alias_name(node) or name[-1:], scope)
         relation = Relation([]) if name in (("dual",), ("sys", "dual")) else context.read_table(parts)
-    return Source(alias_name(node) or name, query.renamed(relation, node.args.get("alias"), scope))
+    if alias is None:
+        return Source(name, relation)
+    return Source(alias_name(node) or name, query.renamed(relation, alias, scope))
 
 
 def _is_path(parts: tuple[str, ...], scope: Scope) -> bool:
@@ -180,7 +185,7 @@ def _joined(node: exp.Expr, scope: Scope) -> Source:
 
 def _add_join(join: exp.Expr, scope: Scope) -> None:
     args, node = join.args, join.this
-    kind, side, method = [(args.get(name) or "").upper() for name in ("kind", "side", "method")]
+    kind, side, method = args.get("kind"), args.get("side"), args.get("method")
     if kind == "ARRAY":
         _array_join([node, *join.expressions], scope)
         return
@@ -207,7 +212,7 @@ def _shared_names(right: Relation, scope: Scope, join: exp.Expr) -> list[str]:
     return [value.name for value in left.values if right.lookup(value.name.lower())]
 
 
-def _merge(keys: list[str], source: Source, side: str, scope: Scope, join: exp.Expr) -> dict[str, Value]:
+def _merge(keys: list[str], source: Source, side: str | None, scope: Scope, join: exp.Expr) -> dict[str, Value]:
     context, merged = scope.context, {}
     for key in keys:
         found = scope.listed(key.lower())

@@ -12,6 +12,8 @@ from ..relations import Relation, Value, untraced
 from . import expressions, functions, names, nested, structures
 from .scope import Scope, without
 
+_STAR_OPERATORS = frozenset({exp.Apply, exp.Like, exp.ILike, exp.SimilarTo, exp.Glob})
+
 
 def is_star(node: exp.Expr | None) -> bool:
     cls = type(node)
@@ -21,9 +23,7 @@ def is_star(node: exp.Expr | None) -> bool:
         return type(node.args["this"]) is exp.Star
     if cls is exp.Dot:
         return type(node.expression) is exp.Star
-    return cls is exp.Columns or (
-        cls in (exp.Apply, exp.Like, exp.ILike, exp.SimilarTo, exp.Glob) and is_star(node.this)
-    )
+    return cls is exp.Columns or (cls in _STAR_OPERATORS and is_star(node.this))
 
 
 def qualifier_of(column: exp.Expr, scope: Scope) -> list[str]:

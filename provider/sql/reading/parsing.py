@@ -32,7 +32,7 @@ def parse(statement: Statement, engine: Engine) -> None:
     cursor = Cursor(statement.tokens, statement.sql, engine)
     line = statement.line
     try:
-        _check_size(statement.tokens)
+        _check_size(statement.tokens, statement.text)
         statement.node = _read(cursor, engine)
         return
     except UntraceableError as error:
@@ -49,10 +49,10 @@ def parse(statement: Statement, engine: Engine) -> None:
     statement.problems.append(problems.at_line(problem, line))
 
 
-def _check_size(tokens: list[Token]) -> None:
+def _check_size(tokens: list[Token], text: str) -> None:
     if len(tokens) > MAX_TOKENS:
         raise UntraceableError(problems.too_large(f"{MAX_TOKENS:,} tokens"))
-    if len(tokens) <= 2 * MAX_BACKTRACKING:
+    if max(map(text.lower().count, ("(", "[", "{", "case", "join"))) <= MAX_BACKTRACKING:
         return
     retried = [0]  # for each open bracket, how many of the constructs around it sqlglot parses twice
     joins = 0

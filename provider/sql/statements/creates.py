@@ -99,8 +99,7 @@ def define(
     if any(part.tables or part.origins for part in relation.unlisted):
         context.require_listed(relation)
     spelling = {name.lower(): name for name in known.columns or ()} if catalog.ignores_case else {}
-    names = [_engines_name(value, context) for value in relation.values]
-    values = [value.named(spelling.get(name.lower(), name)) for name, value in zip(names, relation.values, strict=True)]
+    values = [_stored_as(value, spelling, context) for value in relation.values]
     if not (if_absent and (known.columns or known.name in catalog.defined)):
         columns = {value.name: type_text(value.type, context.engine.dialect) for value in values}
         context.ledger.create(
@@ -124,10 +123,16 @@ def _define_temporary(name: str, relation: Relation, context: Context, *, if_abs
     return name
 
 
+def _stored_as(value: Value, spelling: dict[str, str], context: Context) -> Value:
+    name = _engines_name(value, context) if type(value.name) is Unnamed else value.name
+    name = spelling.get(name.lower(), name)
+    return value if name is value.name else value.named(name)
+
+
 def _engines_name(value: Value, context: Context) -> str:
     """Some engines name a column without an alias by its text. That is followed unless it holds a literal."""
     engine = context.engine
-    if type(value.name) is Unnamed and engine.names_after_text and value.node is not None:
+    if engine.names_after_text and value.node is not None:
         text = expressions_text([value], engine.dialect)[value.name]
         if not any(mark in text for mark in "?…"):
             return engine.column_key(engine.unquoted(text))
