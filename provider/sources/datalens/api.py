@@ -30,6 +30,7 @@ _FIXES = {  # by the code in an error's body
     b"LICENSE_IS_REQUIRED": "The account has no DataLens seat: give it one.",
     b"INVALID_API_VERSION_HEADER": "This installation lacks that API version: set api_version in the connection.",
 }
+_TOKENS_EXPIRE = "A token lasts 12 hours at most: give the connection a service_account_key instead."
 
 
 class Container(Struct, rename="camel"):
@@ -132,6 +133,8 @@ class DataLensApi:
             for code, fix in _FIXES.items():
                 if code in error.body:
                     raise ApiError(f"DataLens answered {method} with {error.status}. {fix}", error.status) from None
+            if error.status == 401 and isinstance(self.access.credential, str):
+                raise ApiError(f"{error} {_TOKENS_EXPIRE}", 401) from None
             raise
 
 

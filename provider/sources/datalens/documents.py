@@ -19,6 +19,10 @@ class _Document(Struct, frozen=True, omit_defaults=True, tag_field="document", k
         """The ids of the entries that it is built on."""
         return ()
 
+    def datasets(self) -> tuple[str, ...]:
+        """Those among them whose fields it names."""
+        return ()
+
 
 class Connection(_Document, frozen=True):
     type: str
@@ -61,6 +65,7 @@ class DatasetDocument(_Document, frozen=True):
     sources: dict[str, Source]  # by avatar, which is one use of a source
     fields: tuple[Definition, ...]
     deciding: tuple[tuple[Definition, EdgeKind], ...] = ()  # the sides of joins, filters and row-level security
+    masks: dict[str, str] = {}  # see `masks`
 
     def needs(self) -> tuple[str, ...]:
         return tuple(source.connection_id for source in self.sources.values())
@@ -92,6 +97,9 @@ class WizardChart(_Document, frozen=True):
     def needs(self) -> tuple[str, ...]:
         return self.dataset_ids
 
+    def datasets(self) -> tuple[str, ...]:
+        return self.dataset_ids
+
 
 class QlChart(_Document, frozen=True):
     connection_id: str
@@ -119,9 +127,10 @@ class Dashboard(_Document, frozen=True):
     tabs: tuple[Tab, ...]
 
     def needs(self) -> tuple[str, ...]:
-        return tuple(
-            needed for tab in self.tabs for needed in (*tab.chart_ids, *(use.dataset_id for use in tab.selectors))
-        )
+        return *(chart_id for tab in self.tabs for chart_id in tab.chart_ids), *self.datasets()
+
+    def datasets(self) -> tuple[str, ...]:
+        return tuple(use.dataset_id for tab in self.tabs for use in tab.selectors)
 
 
 Document = Connection | DatasetDocument | WizardChart | QlChart | EditorChart | Dashboard

@@ -1,6 +1,7 @@
 """An entry as DataLens lists it."""
 
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -40,7 +41,6 @@ class Entry(Struct, rename="camel", omit_defaults=True):
     workbook_id: str | None = None
     workbook_title: str | None = None
     collection_id: str | None = None
-    collection_title: str | None = None
     is_locked: bool | None = None
     annotation: Annotation | None = None
     links: dict[str, Any] | None = None
@@ -48,15 +48,12 @@ class Entry(Struct, rename="camel", omit_defaults=True):
 
     @property
     def kind(self) -> Kind:
-        if self.scope != "widget":
-            return Kind(SCOPES[self.scope])
-        words = (self.type or "").split("_")
-        return Kind.WIZARD if "wizard" in words else Kind.QL if "ql" in words or "sql" in words else Kind.EDITOR
+        return _kind(self.scope, self.type)
 
     @property
     def origin(self) -> str:
         """Also the name of the entry's dataset."""
-        return origin_of(self.scope, self.entry_id)
+        return f"{SCOPES[self.scope]}.{self.entry_id}"
 
     @property
     def title(self) -> str:
@@ -80,5 +77,9 @@ class Entry(Struct, rename="camel", omit_defaults=True):
         return f"{SCOPES[self.scope]} {self.title!r} ({self.entry_id})"
 
 
-def origin_of(scope: str, entry_id: str) -> str:
-    return f"{SCOPES[scope]}.{entry_id}"
+@cache
+def _kind(scope: str, type: str | None) -> Kind:
+    if scope != "widget":
+        return Kind(SCOPES[scope])
+    words = (type or "").split("_")
+    return Kind.WIZARD if "wizard" in words else Kind.QL if "ql" in words or "sql" in words else Kind.EDITOR

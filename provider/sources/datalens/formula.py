@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -65,6 +66,7 @@ def tokens(formula: str) -> Iterator[Token]:
         position = match.end()
 
 
+@lru_cache(maxsize=4096)  # charts are often copies of each other
 def read_formula(formula: str) -> Formula:
     try:
         if len(formula) > MAX_LENGTH:
@@ -79,7 +81,7 @@ def _redacted(lexed: list[Token]) -> str:
     parts: list[str] = []
     for kind, text in lexed:
         if kind != "space":
-            parts.append({"string": "'?'", "literal": "0"}.get(kind, text))
+            parts.append({"string": "'?'", "literal": "?"}.get(kind, text))
         elif parts and parts[-1] != " ":
             parts.append(" ")
     return "".join(parts).rstrip()

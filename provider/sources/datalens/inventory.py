@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ...errors import ApiError
@@ -14,29 +13,23 @@ from ..context import SourceContext
 from .api import PAGE_SIZE, DataLensApi, is_refusal
 from .documents import Document
 from .entries import Entry
+from .library import Library
 from .reading.entries import read_answer, read_row
 
 SMALL_BATCH = 25  # entries with data, where a full page is too much for the service or the timeout
 MAX_FAILED_BATCHES = 2  # in a row, before that size is given up
 MAX_OUTAGES = 3  # getters that fail in a row, each after all its retries, before the run stops
+MAX_QUESTIONS = 5  # about single entries that have left a workbook which the account still reads
 
-_PREFIX = "entry/1/"  # the number changes with what a document holds
 _GIVE_ACCESS = "Give the account the viewer role on it, or use audit_mode. Its last known lineage is kept."
-
-
-class _Cached(Struct):
-    revision: str
-    entry: Entry  # enough of it to ask whether it is still there
-    document: Document
 
 
 class Inventory:
     def __init__(self, api: DataLensApi, context: SourceContext) -> None:
         self._api, self._context = api, context
-        self._cached: dict[str, _Cached] = {
-            cached.entry.entry_id: cached for _, cached in context.cache.items(_PREFIX, _Cached)
-        }
-        self._unsaved: dict[str, _Cached] = {}
+        self._library = Library(context.cache)
+        self._cached = self._library.kept
+        self._is_listed = False
         self._offered: set[str] = set()  # ids whose data a listing has been asked for
         self._failures = Counter[int]()  # in a row, by the size of the batch
         self._outages = 0
@@ -63,6 +56,7 @@ class Inventory:
             if entry.is_locked:
                 self.unread[entry.entry_id] = entry.problem("forbidden", "The account may not read it.", _GIVE_ACCESS)
         self._settle_absent()
+        self._is_listed = True
 
     def load(self, ids: Iterable[str]) -> list[Entry]:
         """Brings these entries up to date, and all that they are built on. Returns them all."""
@@ -91,21 +85,23 @@ class Inventory:
         """An entry that may not be read is left out like a deleted one. Rights are by workbook and scope."""
         readable = {(entry.workbook_id, entry.scope) for entry in self.entries.values()}
         suspects: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+        others = []
         for entry_id in sorted(self._cached.keys() - self.entries.keys()):
             entry = self._cached[entry_id].entry
             if entry.collection_id or (entry.workbook_id and (entry.workbook_id, entry.scope) not in readable):
                 suspects[entry.workbook_id or entry_id, entry.scope].append(entry)
-        for group in suspects.values():
+            else:
+                others.append([entry])
+        # The rest were deleted, or else moved to a closed workbook. Datasets and connections carry the most lineage.
+        others.sort(key=lambda group: group[0].scope in ("widget", "dash"))
+        for group in *suspects.values(), *others[:MAX_QUESTIONS]:
             if self._is_still_there(group[0]):
                 for entry in group:
                     self.entries[entry.entry_id] = entry
                     self.unread[entry.entry_id] = entry.problem(
                         "forbidden", "It still exists, but is no longer listed for this account.", _GIVE_ACCESS
                     )
-        deleted = self._cached.keys() - self.entries.keys()
-        self._context.cache.drop(_PREFIX + entry_id for entry_id in deleted)
-        for entry_id in deleted:
-            del self._cached[entry_id]
+        self._library.drop(self._cached.keys() - self.entries.keys())
 
     def _is_still_there(self, entry: Entry) -> bool:
         try:
@@ -123,8 +119,13 @@ class Inventory:
                 for batch in batches(page, SMALL_BATCH):
                     self._take_batch(list(batch), SMALL_BATCH)
         if left := list(filter(self._is_outdated, entries)):
-            for entry in self._context.progress(left, "Reading entries", len(left)):
+            for count, entry in enumerate(self._context.progress(left, "Reading entries", len(left)), 1):
                 self._get(entry)
+                document = self.document(entry.entry_id)
+                for dataset_id in filter(self.entries.__contains__, document.datasets() if document else ()):
+                    self._get(self.entries[dataset_id])  # without which the document cannot be saved
+                if count % PAGE_SIZE == 0:
+                    self._library.save(self._is_awaited)
 
     def _take_batch(self, ids: list[str], size: int) -> bool:
         if self._failures[size] >= MAX_FAILED_BATCHES:
@@ -153,6 +154,8 @@ class Inventory:
                 return  # left to the getter, which brings old shapes up to date
 
     def _get(self, entry: Entry) -> None:
+        if not self._is_outdated(entry):
+            return
         try:
             answer = self._api.get(entry)
             self._outages = 0
@@ -169,15 +172,12 @@ class Inventory:
             )
 
     def _keep(self, entry: Entry, document: Document) -> None:
-        stub = Entry(
-            entry.entry_id, entry.scope, entry.type, entry.title, published_id=entry.published_id,
-            workbook_id=entry.workbook_id, collection_id=entry.collection_id,
-        )  # fmt: skip
-        cached = _Cached(entry.revision, stub, document)
-        self._cached[entry.entry_id] = self._unsaved[_PREFIX + entry.entry_id] = cached
+        self._library.add(entry, document)
         self.fetched += 1
-        if len(self._unsaved) >= PAGE_SIZE:
-            self._save()
+
+    def _is_awaited(self, entry_id: str) -> bool:
+        entry = self.entries.get(entry_id)
+        return self._is_outdated(entry) if entry else not self._is_listed
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -185,9 +185,4 @@ class Inventory:
         try:
             yield
         finally:
-            self._save()
-
-    def _save(self) -> None:
-        if self._unsaved:
-            self._context.cache.put(self._unsaved)
-            self._unsaved = {}
+            self._library.save(self._is_awaited)

@@ -27,23 +27,24 @@ class Place(NamedTuple):
 
 class Places:
     def __init__(self, api: DataLensApi, entries: Collection[Entry]) -> None:
-        self._workbooks = api.containers("workbook", {entry.workbook_id for entry in entries if entry.workbook_id})
+        workbooks = api.containers("workbook", {entry.workbook_id for entry in entries if entry.workbook_id})
         self._collections: dict[str, Container] = {}
-        holders: list[Entry | Container] = [*entries, *self._workbooks.values()]
+        self._of_workbook: dict[str, Place] = {}
+        holders: list[Entry | Container] = [*entries, *workbooks.values()]
         level, asked = {holder.collection_id for holder in holders if holder.collection_id}, set[str]()
         while level := level - asked:
             asked |= level
             found = api.containers("collection", level)
             self._collections |= found
             level = {collection.parent_id for collection in found.values() if collection.parent_id}
+        for workbook_id, workbook in workbooks.items():
+            place = self._of_collection(workbook.collection_id)
+            self._of_workbook[workbook_id] = place._replace(folder=(*place.folder, workbook.title))
 
     def of(self, entry: Entry) -> Place:
         if entry.workbook_id:
-            workbook = self._workbooks.get(entry.workbook_id)
-            if workbook is None:
-                return Place((), (entry.workbook_title or entry.workbook_id,), is_known=False)
-            place = self._of_collection(workbook.collection_id)
-            return place._replace(folder=(*place.folder, workbook.title))
+            known = self._of_workbook.get(entry.workbook_id)
+            return known or Place((), (entry.workbook_title or entry.workbook_id,), is_known=False)
         if entry.collection_id:
             return self._of_collection(entry.collection_id)
         return Place((), tuple(filter(None, (entry.key or "").split("/")[:-1])))

@@ -91,8 +91,8 @@ def _dataset(draft: Draft, description: str, access: Access, places: Places, own
 def _unused_overrides(inventory: Inventory, options: Options) -> Iterator[Problem]:
     titles = {entry.title for entry in inventory.entries.values() if entry.kind is Kind.CONNECTION}
     documents = filter(None, map(inventory.document, inventory.entries)) if options.connections else ()
-    known = {*map(str.casefold, titles), *inventory.entries, *(one for used in documents for one in used.needs())}
+    known = {name.strip().casefold() for name in chain(titles, inventory.entries, *(one.needs() for one in documents))}
     for name in options.connections:
-        if name.casefold() not in known:
+        if name.strip().casefold() not in known:
             message = f"`connections` names {name!r}, but DataLens lists no such connection."
             yield Problem("unknown_connection", message, suggestion(name, titles))

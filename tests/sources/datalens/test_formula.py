@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -93,8 +95,9 @@ def test_exactly_the_fields_outside_strings_and_comments_are_found(generated):
 @given(formulas)
 def test_redaction_keeps_the_lineage_and_no_literal(generated):
     formula = read_formula(generated[0])
-    assert read_formula(formula.text) == formula
-    outside_fields = "".join(text for kind, text in tokens(formula.text) if kind != "field")
+    readable = re.sub(r"(\[[^\]]*\])|\?", lambda match: match[1] or "0", formula.text)
+    assert read_formula(readable) == formula
+    outside_fields = "".join(text for kind, text in tokens(readable) if kind != "field")
     assert "SECRET" not in outside_fields
     assert "7777" not in outside_fields
 

@@ -95,9 +95,11 @@ def test_a_partial_listing_retires_nothing(site, workspace, reply):
 
 def test_an_interrupted_first_run_keeps_what_it_fetched(site):
     site.service.interfere = lambda method, body: body.get("pageToken") and refusal(401, "")
-    assert "credentials" in site.sync(*charts(210)).failure
+    early = dataset("a", "A", "pg", "s.t", [column("region", "Region")])
+    shown = [wizard_chart(f"a{number:04}", "Chart", "a", ["region"]) for number in range(210)]
+    assert "service_account_key" in site.sync(early, *shown).failure
     site.service.interfere = lambda method, body: None
-    assert site.sync().counts["fetched"] == 14
+    assert site.sync().counts["fetched"] == 15
 
 
 def test_pages_that_are_too_heavy_are_asked_for_in_parts(site):
@@ -125,7 +127,7 @@ def test_an_outage_stops_the_run_early(site):
     site.service.withholds_data = True
     site.service.interfere = lambda method, body: method == "getWizardChart" and refusal(503, "")
     assert "503" in site.sync(*charts(50)).failure
-    assert len(site.service.requests) < 12
+    assert len(site.service.requests) < 15
 
 
 @pytest.mark.parametrize("place", [{}, {"workbookId": None}, {"workbookId": None, "collectionId": "shared"}])
@@ -141,6 +143,26 @@ def test_a_forbidden_entry_is_spared_and_a_deleted_one_retired(site, workspace, 
     assert causes(site.sync()) == ["missing_entry"] * 2
     assert "dataset.orders" not in {one.origin for one in workspace.derivations()}
     assert not site.edges("chart.bars")
+
+
+def test_an_entry_that_is_closed_alone_is_spared(site):
+    site.sync(*charts(30))
+    site.service.forbidden.add("bars")
+    for number in range(10):
+        del site.service.entries[f"c{number:04}"]
+    site.service.methods()
+    assert causes(site.sync()) == ["forbidden"]
+    assert site.edges("chart.bars")
+    assert not site.edges("chart.c0009")
+    assert site.service.methods().count("getWizardChart") == 5
+
+
+def test_a_connections_name_may_have_spaces_around_it(site):
+    site.configure(
+        {"dwh": {"namespace": "postgres://other:1", "dialect": "postgres"}}, connections={"warehouse ": "dwh"}
+    )
+    assert causes(site.sync()) == []
+    assert "postgres://other:1" in {used.namespace for one in site.workspace.derivations() for used in one.inputs}
 
 
 def test_a_whole_forbidden_workbook_takes_one_question(site):

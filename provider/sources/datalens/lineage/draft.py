@@ -16,10 +16,12 @@ class Input(NamedTuple):
 
 def through(inputs: Iterable[Input], kind: EdgeKind) -> set[Input]:
     """The same inputs, one step of this kind later."""
+    if kind is EdgeKind.IDENTITY:
+        return set(inputs)
     return {Input(dataset, name, stronger(earlier, kind)) for dataset, name, earlier in inputs}
 
 
-@dataclass
+@dataclass(slots=True)
 class Draft:
     entry: Entry
     id: DatasetId
@@ -33,7 +35,8 @@ class Draft:
 
     def show(self, shown: Field, inputs: Iterable[Input], expression: str = "") -> None:
         self.fields.setdefault(shown.name, shown)
-        self.edges.update(Edge(dataset, name, shown.name, kind) for dataset, name, kind in inputs)
+        for dataset, name, kind in inputs:
+            self.edges.add(Edge(dataset, name, shown.name, kind))
         if expression:
             self.expressions[shown.name] = expression
 

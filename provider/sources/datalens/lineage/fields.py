@@ -48,6 +48,8 @@ class FieldResolver:
         self._resolved: dict[str, set[Input]] = {}
 
     def inputs(self, field: Definition) -> set[Input]:
+        if field.mode != "formula":
+            return self._combine(field)
         pending, opened = [field], set[str]()
         while pending:
             current = pending[-1]

@@ -48,9 +48,8 @@ class Graph:
             draft.report(
                 "unsupported_source", "Its query is not SQL in a known dialect.", "Lineage starts at the chart."
             )
-        # A column's guid is its name, with a suffix where the name repeats or the chart is old.
         shown = {use.guid: Field(use.guid, use.type, title=use.label or use.title) for use in chart.uses}
-        columns = {use.guid: use.title or use.guid for use in chart.uses}
+        columns = {use.guid: use.title for use in chart.uses}
         read = None
         if warehouse:
             read = QueryRead(warehouse, self._context.schemas, chart.sql, list(columns.values()), in_order=False)

@@ -1,6 +1,5 @@
 """What a table source or a query reads from its warehouse."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -12,10 +11,9 @@ from ....sql import Session
 from ....sql.result import QueryColumn, SourceColumn
 from ....tracing import KnownSchemas, WarehouseTracer
 from ..documents import Source
+from ..masks import NAMES_BY_EXPRESSION, UNNAMED, unmarked
 from .draft import Draft, Input
 from .servers import catalog_spelling
-
-_UNNAMED = re.compile(r"_col\d+")  # what the tracer calls an expression without an alias
 
 
 class TableRead:
@@ -88,12 +86,15 @@ class QueryRead:
 
     def _ask_by_name(self, names: Sequence[str]) -> None:
         """Selects the columns from the query, as DataLens does. That sees through a `*` over an unknown table."""
+        if any(UNNAMED.fullmatch(name) for name in self.names):
+            names = list(filter(str.isidentifier, names))  # or the `*` would pass for the source of a made-up name
         warehouse = self._tracer.warehouse
         quoted = (exp.to_identifier(catalog_spelling(warehouse, name), True).sql(warehouse.dialect) for name in names)
         outer = f"SELECT {', '.join(quoted)} FROM ({self._sql.rstrip('; ')}) source"
         trace = self._tracer.session().trace_query(outer)
         if len(trace.columns) == len(names) and not trace.problems:
-            self._trace, self._columns = trace, dict(zip(names, trace.columns, strict=True))
+            self._trace = trace
+            self._columns |= zip(names, trace.columns, strict=True)
 
 
 def _matched(columns: list[QueryColumn], names: Sequence[str], in_order: bool, dialect: str) -> dict[str, QueryColumn]:
@@ -103,21 +104,35 @@ def _matched(columns: list[QueryColumn], names: Sequence[str], in_order: bool, d
         exact[column.name].append(column)
         folded[column.name.casefold()].append(column)
     found = {name: same[0] for name in names if len(same := exact.get(name) or folded[name.casefold()]) == 1}
-    unnamed = [column for column in columns if _UNNAMED.fullmatch(column.name)]
+    unnamed = [column for column in columns if UNNAMED.fullmatch(column.name)]
     if in_order and len(names) == len(columns):
         pairs = list(zip(names, columns, strict=True))
         if all(found.get(name, column) is column for name, column in pairs):
-            return found | {name: column for name, column in pairs if column in unnamed}
+            # ClickHouse puts the table before a name that two joined tables have.
+            return found | {
+                name: column for name, column in pairs if column in unnamed or name.rpartition(".")[2] == column.name
+            }
     for name in names:
         if name not in found and not name.isidentifier():
-            candidates = unnamed if len(unnamed) < 2 else _spelled_as(name, unnamed, dialect)
+            candidates = unnamed if name == "?column?" else _spelled_as(unmarked(name), unnamed, dialect)
             if len({column.sources for column in candidates}) == 1:
                 found[name] = candidates[0]
     return found
 
 
 def _spelled_as(name: str, columns: list[QueryColumn], dialect: str) -> list[QueryColumn]:
-    """ClickHouse and MySQL name a column after its expression, which then reads the same columns."""
+    """A column that is named after its expression reads what its name does, though the server may respell that."""
+    if not columns or dialect not in NAMES_BY_EXPRESSION:
+        return []
     spelled = Session(dialect).trace_query(f"SELECT {name} FROM source").columns
-    read = [{(source.column, source.kind) for source in column.sources} for column in spelled]
-    return [column for column in columns if [{(source.column, source.kind) for source in column.sources}] == read]
+    if len(spelled) != 1 or not UNNAMED.fullmatch(spelled[0].name):
+        return []
+    wanted = _reads(spelled[0])
+    if wanted and len(columns) == 1:
+        return columns  # even over a subquery, whose aliases say nothing of the columns under them
+    alike = [column for column in columns if dict(_reads(column)).keys() == dict(wanted).keys()]
+    return [column for column in alike if _reads(column) == wanted] or alike
+
+
+def _reads(column: QueryColumn) -> set[tuple[str, str]]:
+    return {(source.column.casefold(), source.kind) for source in column.sources}

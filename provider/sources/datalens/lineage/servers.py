@@ -23,8 +23,12 @@ class _EveryCatalog(defaultdict[str, Callable[[], Warehouse]]):
 
 def named_warehouse(overrides: Mapping[str, str], entry: Entry) -> str | None:
     """The warehouse that the `connections` option gives for this connection's id, or else its name."""
-    by_name = {name.casefold(): warehouse for name, warehouse in overrides.items()}
-    return overrides.get(entry.entry_id) or overrides.get(entry.title) or by_name.get(entry.title.casefold())
+    by_name = {name.strip().casefold(): warehouse for name, warehouse in overrides.items()}
+    return (
+        by_name.get(entry.entry_id.casefold())
+        or overrides.get(entry.title)
+        or by_name.get(entry.title.strip().casefold())
+    )
 
 
 def overridden(warehouse: Warehouse, connection: Connection) -> Warehouse:

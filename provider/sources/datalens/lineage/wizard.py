@@ -1,6 +1,5 @@
 """From the fields of datasets to those of a wizard chart."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 
 from msgspec.structs import asdict, replace
@@ -58,8 +57,10 @@ class _ChartFields(FieldResolver):
         changed, self._deleted = _applied(dataset.fields, updates)
         self._redefined = {guid for guid, field in changed.items() if _basis(field) != _basis(dataset.fields.get(guid))}
         self._overrides = not self._redefined.isdisjoint(dataset.fields)
-        titles = ChainMap(guids_by_title(changed.values()), dataset.titles)
-        super().__init__(ChainMap(changed, dataset.fields), titles, dataset.read_column, draft)
+        fields, titles = dataset.fields, dataset.titles
+        if changed:
+            fields, titles = fields | changed, titles | guids_by_title(changed.values())
+        super().__init__(fields, titles, dataset.read_column, draft)
 
     def find(self, use: Use) -> Definition | None:
         if use.guid in self.fields and use.guid not in self._deleted:
@@ -73,6 +74,11 @@ class _ChartFields(FieldResolver):
 
     def is_own(self, field: Definition) -> bool:
         return field.guid in self._redefined
+
+    def inputs(self, field: Definition) -> set[Input]:
+        if not self._overrides and field is self._dataset.fields.get(field.guid):
+            return {Input(self._dataset.draft.id, field.guid)}
+        return super().inputs(field)
 
     def references(self, field: Definition) -> list[tuple[Definition, EdgeKind]]:
         if self.is_own(field):

@@ -6,11 +6,13 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct, convert
+from msgspec.structs import replace
 
 from ....model import EdgeKind
 from ....sql import redact
 from ..dialects import dialect_of
 from ..documents import EditorChart, QlChart, Update, Use, WizardChart
+from ..masks import column_masks, masked
 from .fields import RawField
 
 T = TypeVar("T")
@@ -32,6 +34,7 @@ class _Item(Struct, rename={"dataset_id": "datasetId", "label": "fakeTitle", "ba
     label: str | None = None
     type: str | None = None
     data_type: str | None = None
+    source: str | None = None
     fields: "list[_Item] | None" = None  # of a hierarchy
     background: _Background | None = None
     disabled: Any = None
@@ -148,7 +151,12 @@ def read_ql_chart(data: Any) -> QlChart:
     sql = _QL_PARAMETER.sub(lambda match: f"{match[1]}('')" if match[1] else "''", raw.query_value or "")
     placed = raw.visualization and any(slot.items for slot in raw.visualization.placeholders or ())
     uses = _uses(_stored_slots(raw, raw.visualization), "") if raw.visualization and placed else ()
-    return QlChart(raw.connection.entry_id, redact(sql, dialect) if dialect else "", uses)
+    # A column's guid is its name, with a suffix where the name repeats or the chart is old.
+    uses = tuple(replace(use, title=use.title or use.guid) for use in uses)
+    if not dialect:
+        return QlChart(raw.connection.entry_id, "", uses)
+    masks = column_masks([use.title for use in uses], sql, dialect)
+    return masked(QlChart(raw.connection.entry_id, redact(sql, dialect), uses), masks)
 
 
 def read_editor_chart(data: Any, links: dict[str, Any]) -> EditorChart:
@@ -211,7 +219,10 @@ def _uses_of(item: _Item, kind: EdgeKind, default_dataset: str) -> Iterator[Use]
         for level in item.fields or ():
             yield from _uses_of(level, kind, dataset_id)
     elif item.guid and item.type != "PSEUDO" and not (item.disabled and kind is EdgeKind.FILTER):
-        yield Use(dataset_id, item.guid, kind, item.title or "", item.label or "", item.data_type or "")
+        title = item.title or ""
+        if item.source and item.source in title and not item.source.isidentifier():
+            title = ""  # perhaps an expression with literals, which only the dataset can tell
+        yield Use(dataset_id, item.guid, kind, title, item.label or "", item.data_type or "")
     background = item.background
     if kind is EdgeKind.IDENTITY and background and background.enabled and background.color_field_guid:
         yield Use(dataset_id, background.color_field_guid)

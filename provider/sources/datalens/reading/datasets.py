@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct, convert
+from msgspec.structs import replace
 
 from ....model import EdgeKind
 from ....sql import redact
 from ..dialects import dialect_of
 from ..documents import DatasetDocument, Definition, Source
 from ..formula import read_formula
+from ..masks import Masks, column_masks
 from .fields import RawField
 
 _TEMPLATE = re.compile(r"\{\{([^{}]+)\}\}")
@@ -88,14 +90,24 @@ def read_dataset(data: Any) -> DatasetDocument:
     if raw.source_avatars and not (raw.sources or raw.source_collections):
         raise ValueError("it lists no sources")
     defaults = _parameter_defaults(raw) if raw.template_enabled else {}
-    sources = {source.id: _read_source(source, defaults) for source in raw.sources or raw.source_collections or ()}
+    by_id = {source.id: source for source in raw.sources or raw.source_collections or ()}
+    sources, masks = {}, Masks()
+    for avatar in raw.source_avatars:
+        if avatar.source_id in by_id:
+            source = _read_source(by_id[avatar.source_id], defaults)
+            if source.sql and (dialect := dialect_of(source.type)):
+                read = (field.source for field in raw.result_schema if field.source and field.avatar_id == avatar.id)
+                masks |= column_masks({*source.columns, *read}, source.sql, dialect)
+                source = replace(source, sql=redact(source.sql, dialect))
+            sources[avatar.id] = source
     return DatasetDocument(
-        {avatar.id: sources[avatar.source_id] for avatar in raw.source_avatars if avatar.source_id in sources},
+        sources,
         tuple(field.definition() for field in raw.result_schema),
         (
             *((side, EdgeKind.JOIN) for side in _join_sides(raw)),
             *((Definition(guid), EdgeKind.FILTER) for guid in sorted(_filtered_guids(raw))),
         ),
+        masks,
         description=raw.description or "",
     )
 
@@ -106,6 +118,8 @@ def _parameter_defaults(raw: _Dataset) -> dict[str, str]:
 
 
 def _read_source(raw: _Source, defaults: dict[str, str]) -> Source:
+    """Its SQL is yet to be redacted."""
+
     def filled(text: str | None) -> str:
         return _TEMPLATE.sub(lambda match: defaults.get(match[1].strip(), match[0]), text or "")
 
@@ -113,8 +127,7 @@ def _read_source(raw: _Source, defaults: dict[str, str]) -> Source:
     given, type = origin.parameters or _Parameters(), origin.source_type or origin.created_from or ""
     named = (raw.title or raw.id, type, origin.connection_id or "")
     if type.endswith("SUBSELECT"):
-        dialect = dialect_of(type)
-        sql = redact(filled(given.subsql), dialect) if dialect else ""
+        sql = filled(given.subsql) if dialect_of(type) else ""
         return Source(*named, sql=sql, columns=tuple(column.name for column in origin.raw_schema or ()))
     database, schema = filled(given.db_name), filled(given.schema_name or given.schema or given.dataset_name)
     names = map(str.strip, filled(given.table_names or given.table_name).splitlines())
