@@ -5,7 +5,7 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 # Without cached bytecode, each start of Airflow takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: $(UV)
 	$(UV) run --quiet fieldline demo $(ARGS)
@@ -17,6 +17,12 @@ lint: $(UV)
 	$(UV) run ruff check .
 	$(UV) run ruff format --check .
 	$(UV) run mypy
+
+# Each prints its figures, and fails if it misses a target. `make bench ARGS=tracer` runs one.
+bench: $(UV)
+	status=0; for name in $(or $(ARGS),tracer sync publish extractors omni datalens schemas query_log quality impact catalogs); do \
+		echo "== $$name"; $(UV) run --quiet python -m benchmarks.$$name || status=1; \
+	done; exit $$status
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
