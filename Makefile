@@ -7,8 +7,9 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench
 
+# In a script, nobody is there to stop the page.
 demo: $(UV)
-	$(UV) run --quiet fieldline demo $(ARGS)
+	$(UV) run --quiet fieldline demo $$(test -t 1 || echo --no-serve) $(ARGS)
 
 test: $(UV)
 	$(UV) run pytest $(ARGS)

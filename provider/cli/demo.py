@@ -18,6 +18,7 @@ from ..impact.resolve import resolve
 from ..impact.tree import printable, tree
 from ..impact.walk import walk
 from ..project import Project
+from ..web import server
 from .terminal import console
 
 RAW_COLUMN = "raw.orders.amount_cents"
@@ -54,8 +55,9 @@ def run(arguments: Namespace) -> int:
         print(tree(impact, colour=bool(out.color_system) and not out.no_color))
         out.print(f"\nIt reaches these dashboards: {', '.join(sorted(asset.label for asset in impact.dashboards))}.")
         out.print(f"The OpenLineage events are in {os.path.relpath(folder / 'events.jsonl')}.")
-        if arguments.no_serve or not out.is_terminal:
-            out.print(f"To see the page: fieldline serve --config {os.path.relpath(config)}")
+        if arguments.no_serve:
+            page = f"http://127.0.0.1:{server.DEFAULT_PORT}/#name={RAW_COLUMN}"
+            out.print(f"Run `fieldline serve --config {os.path.relpath(config)}` for the impact page: {page}")
         else:
             _serve(project)
     return 0
@@ -102,8 +104,6 @@ def _run_company(folder: Path, marquez: str | None) -> list[str]:
 
 
 def _serve(project: Project) -> None:
-    from ..web.server import serving
-
-    with serving(project) as address, suppress(KeyboardInterrupt):
+    with server.serving(project) as address, suppress(KeyboardInterrupt):
         console().print(f"\nThe impact page, until Ctrl-C: {address}#name={RAW_COLUMN}", style="bold")
         threading.Event().wait()
