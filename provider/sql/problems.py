@@ -106,6 +106,11 @@ def unclosed() -> Problem:
     return Problem("syntax", message, "Check the dialect and the statement.")
 
 
+def cut_short() -> Problem:
+    message = "The statement was cut short when it was redacted, as its quotes did not pair up."
+    return Problem("syntax", message, "Check the dialect and the statement.")
+
+
 def unsupported(construct: str) -> Problem:
     return Problem("unsupported", f"{construct} is not traced.", "Its lineage is missing; use another form if you can.")
 

@@ -2,16 +2,19 @@
 
 from itertools import pairwise
 
+from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from .engines import Engine, engine_for
 from .paths import clean_path
 from .reading.grammar import QUOTED, STRINGS, main_grammar
-from .reading.script import MAX_BODY_DEPTH
-from .reading.templates import HIDDEN, describe, has_template
+from .reading.quiet import Quiet
+from .reading.script import MAX_BODY_DEPTH, read
+from .reading.templates import CUT, HIDDEN, UNREADABLE, describe, has_template
 from .redaction.literals import Fate, Literals
 
-CUT = "…"
+__all__ = ["CUT", "redact", "redact_for_reading"]
+
 _HINT = TokenType.HINT
 
 
@@ -28,6 +31,8 @@ def redact_for_reading(sql: str, dialect: str) -> str:
 def _redact(sql: str, engine: Engine, depth: int = 0, number: str = "0") -> str:
     tokens, complete = main_grammar(engine).tokenize(sql)
     trusted = _trusted(tokens, sql, complete)
+    if complete and trusted < len(tokens) and _parses(sql, engine):  # then 'C:\' did end at its quote
+        trusted = len(tokens)
     cut = "" if complete and trusted == len(tokens) else CUT
     tokens = [token for token in tokens[:trusted] if token.token_type is not _HINT]
     if not tokens:
@@ -69,6 +74,13 @@ def _trusted(tokens: list[Token], sql: str, complete: bool) -> int:
         if sql[token.end - 1] == "\\" != sql[token.end - 2] and len(token.text) > 1 and following.text[:1].isalnum():
             return index  # 'it\' is', in a dialect without such escapes
     return len(tokens)
+
+
+def _parses(sql: str, engine: Engine) -> bool:
+    with Quiet():
+        nodes = [statement.node for statement in read(sql, engine, {})]
+    names = [name.this for node in nodes if isinstance(node, exp.Expr) for name in node.find_all(exp.Identifier)]
+    return all(node is not None for node in nodes) and UNREADABLE not in names
 
 
 def _spacing(gap: str) -> str:

@@ -69,6 +69,7 @@ def test_nothing_secret_survives(dialect, sql, caplog):
         ("postgres", "SELECT a + 5, 'x' -- why\n  FROM t GROUP BY 1", "SELECT a + 0, '?'\n  FROM t GROUP BY 1"),
         ("postgres", "CASE WHEN a > 9 THEN b::numeric(12, 2) END", "CASE WHEN a > 0 THEN b::numeric(12, 2) END"),
         ("postgres", "SELECT a, 'unclosed FROM t", "SELECT a, …"),
+        ("postgres", "SELECT 'C:\\' AS a, 'x'b", "SELECT '?' AS a, '?'b"),
         ("hive", "SELECT ${a}, '${b}' FROM t_{{ ds_nodash }}", "SELECT ${a}, '?' FROM t_{{ ds_nodash }}"),
         ("hive", "SET d=0301; SET k=v; SELECT 1 FROM t_${d}", "SET d=0301; SET k='?'; SELECT 0 FROM t_${d}"),
         ("spark", "FROM csv.`abfss://box@acct.net/a`", "FROM csv.`abfss://box@acct.net/a`"),

@@ -13,7 +13,7 @@ from .commands import Command
 from .cursor import Cursor, NoMatchError
 from .grammar import word
 from .statement import Statement
-from .templates import is_template
+from .templates import CUT, is_template
 from .trees import parse_tree
 
 MAX_TOKENS = 2_000_000
@@ -33,6 +33,8 @@ def parse(statement: Statement, engine: Engine) -> None:
     line = statement.line
     try:
         _check_size(statement.tokens, statement.text)
+        if statement.tokens[-1].text == CUT:
+            raise UntraceableError(problems.cut_short())
         statement.node = _read(cursor, engine)
         return
     except UntraceableError as error:

@@ -7,6 +7,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 # The tokenizer reads these as raw strings, whatever is inside.
 DELIMITERS = [("{{", "}}"), ("${", "}"), ("{%", "%}")]
+CUT = "…"  # ends a text of which the redactor could not trust the rest
 HIDDEN = "?"  # what the redactor leaves of a string
 UNREADABLE = "{?}"  # stands for a function call that does not parse
 _OPENERS = tuple(opener for opener, _ in DELIMITERS)

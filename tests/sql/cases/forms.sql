@@ -190,3 +190,8 @@ DO $$ BEGIN
 EXCEPTION WHEN others THEN DROP TABLE dw.x;
 END $$
 --> dw.x: id = custs.id emps.id
+
+--- postgres: a string that ends in a backslash
+INSERT INTO dw.two SELECT id, name FROM raw.custs WHERE city = 'C:\dir\' AND email = 'x'
+--> dw.two: a = custs.id; b = custs.name
+--| custs.city custs.email

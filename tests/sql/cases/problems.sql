@@ -83,3 +83,7 @@ INSERT INTO dw.two SELECT id, name FROM raw.custs WHERE id > 0 ${more}
 CREATE TABLE dw.x AS SELECT city, to_jsonb(city) AS whole, "user", user AS who FROM ext.city
 --> dw.x: city = ext.city.city; user = ext.city.user
 --! missing_schema
+
+--- postgres: text that the redactor cut short
+INSERT INTO dw.two (a) SELECT a FROM ext.u WHERE p = …
+--! syntax
