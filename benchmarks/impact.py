@@ -4,6 +4,7 @@ uv run python -m benchmarks.impact [--edges N] [--store sqlite|postgres]
 """
 
 import argparse
+import gc
 import random
 import statistics
 import subprocess
@@ -26,7 +27,7 @@ from tests.support.postgres import running_postgres
 
 MAX_TIMES_BARE = 3
 MAX_GROWTH = 2  # of the first screen, on a store that is 20 times as large
-SEARCHES = ["id", "refund_amount", "mart_7 invoice", "Campaign score", "no such thing"]
+SEARCHES = ["id", "refund_amount", "mart_7 invoice", "no such thing"]
 BARE_TABLE = [
     "CREATE TABLE bare AS SELECT source_node AS source, target_node AS target FROM fieldline_edges",
     "CREATE INDEX bare_downstream ON bare (source, target)",
@@ -98,36 +99,33 @@ def walks(name, store, datasets):
             yield ours / as_rows <= MAX_TIMES_BARE
 
 
-def time_requests(store, datasets):
-    def timed(path, rounds=7, **query):
-        return fastest(lambda: client.get(f"/api/{path}", params=query).raise_for_status(), rounds=rounds)[0]
+def requests(client, datasets):
+    """By name: a call, and how many rounds to time."""
 
-    first = datasets[0]
-    with TestClient(create_app(lambda: store)) as client:
-        searches = [timed("search", 3, q=text) for text in SEARCHES]
-        return {
-            "first screen": timed("home"),
-            "first screen of a table": timed("impact", **first.id._asdict()),
-            "the shared column": timed("impact", 3, **CALENDAR._asdict(), field="day"),
-            "search, median": statistics.median(searches),
-            "search, slowest": max(searches),
-            "health: coverage": timed("health/coverage", 1),
-        }
+    def request(path, **query):
+        return lambda: client.get(f"/api/{path}", params=query).raise_for_status()
+
+    return {
+        "first screen": (request("home"), 25),
+        "first screen of a table": (request("impact", **datasets[0].id._asdict()), 25),
+        "the shared column": (request("impact", **CALENDAR._asdict(), field="day"), 3),
+        **{f"search `{text}`": (request("search", q=text), 3) for text in SEARCHES},
+        "health: coverage": (request("health/coverage"), 1),
+    }
 
 
-def time_command(store, datasets):
+def commands(store, datasets):
     def run(*arguments):
-        return lambda: subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+        return lambda: subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL), 3
 
     config = store.file.with_suffix(".yaml")
     config.write_text(f"store: {{path: {store.file.name}}}")
     command = (Path(sys.executable).with_name("fieldline"), "impact", "--config", config)
-    calls = {
+    return {
         "`fieldline impact`, a table": run(*command, datasets[0].id.name),
         "`fieldline impact`, the shared column": run(*command, "calendar.day"),
         "Python importing SQLAlchemy and pydantic": run("-c", "import sqlalchemy, pydantic.main"),
     }
-    return dict(zip(calls, fastest(*calls.values(), rounds=3), strict=True))
 
 
 def new_database(stack, name):
@@ -137,17 +135,16 @@ def new_database(stack, name):
     return server.url(server.create_database(), "postgresql+psycopg")
 
 
-def measure(name, edges, met):
-    with ExitStack() as stack:
-        url = new_database(stack, name)
-        store = stack.enter_context(closing(Store(url)))
-        datasets = fill(store, edges)
-        if not store.file:  # as autovacuum would have done by the time anyone looks
-            with psycopg.connect(url.replace("+psycopg", ""), autocommit=True) as connection:
-                connection.execute("VACUUM ANALYZE")
-        if met is not None:
-            met += walks(name, store, datasets)
-        return time_requests(store, datasets) | (time_command(store, datasets) if store.file else {})
+def filled_store(stack, name, edges):
+    """The store, its datasets, and what users call on it."""
+    url = new_database(stack, name)
+    store = stack.enter_context(closing(Store(url)))
+    datasets = fill(store, edges)
+    if not store.file:  # as autovacuum would have done by the time anyone looks
+        with psycopg.connect(url.replace("+psycopg", ""), autocommit=True) as connection:
+            connection.execute("VACUUM ANALYZE")
+    client = stack.enter_context(TestClient(create_app(lambda: store)))
+    return store, datasets, requests(client, datasets) | (commands(store, datasets) if store.file else {})
 
 
 def main():
@@ -155,19 +152,21 @@ def main():
     parser.add_argument("--edges", type=int, default=1_000_000)
     parser.add_argument("--store", choices=["sqlite", "postgres"])
     arguments = parser.parse_args()
-    met, columns = [], {}
-    print(
-        "| Store | Query | Rows | Fieldline | Bare, same rows | Ratio | Bare, ids only | Ratio |\n" + "| --- " * 8 + "|"
-    )
+    met, lines = [], []
+    print("| Store | Query | Rows | Fieldline | Bare, same rows | Ratio | Bare, ids only | Ratio |")
+    print("| --- " * 8 + "|")
     for name in [arguments.store] if arguments.store else ["sqlite", "postgres"]:
-        small = columns[f"{name}, {arguments.edges // 20:,} edges"] = measure(name, arguments.edges // 20, None)
-        large = columns[f"{name}, {arguments.edges:,} edges"] = measure(name, arguments.edges, met)
-        met += [large[row] <= MAX_GROWTH * small[row] for row in large if row.startswith("first screen")]
-    print(f"\n| | {' | '.join(columns)} |\n" + "| --- " * (len(columns) + 1) + "|")
-    for row in next(iter(columns.values())):
-        print(
-            f"| {row} | {' | '.join(f'{times[row]:,.1f} ms' if row in times else '' for times in columns.values())} |"
-        )
+        with ExitStack() as stack:
+            *_, on_small = filled_store(stack, name, arguments.edges // 20)
+            store, datasets, on_large = filled_store(stack, name, arguments.edges)
+            gc.freeze()  # or the collector's passes over the benchmark's own data are timed too
+            met += walks(name, store, datasets)
+            for label, (call, rounds) in on_large.items():
+                small, large = fastest(on_small[label][0], call, rounds=rounds)
+                lines.append(f"| {name} | {label} | {small:,.1f} ms | {large:,.1f} ms |")
+                met.append(large <= MAX_GROWTH * small or not label.startswith("first screen"))
+    print(f"\n| Store | Request | {arguments.edges // 20:,} edges | {arguments.edges:,} edges |")
+    print("| --- " * 4 + "|", *lines, sep="\n")
     return 0 if all(met) else "A target was missed."
 
 
