@@ -98,8 +98,8 @@ edges = Table(
     _required("target_node", Id),
     Column("kind", Text),  # null on the edge from an input as a whole to the output as a whole
     Index("fieldline_edges_by_derivation", "derivation_id"),
-    Index("fieldline_edges_downstream", "source_node", "target_node"),
-    Index("fieldline_edges_upstream", "target_node", "source_node"),
+    Index("fieldline_edges_downstream", "source_node", "target_node", "kind", "derivation_id"),
+    Index("fieldline_edges_upstream", "target_node", "source_node", "kind", "derivation_id"),
 )
 
 # What datasets and their fields are called, folded for comparing: see `names`.

@@ -80,8 +80,8 @@ def upgrade() -> None:
         sa.Column("target_node", Id, nullable=False),
         sa.Column("kind", sa.Text),
         sa.Index("fieldline_edges_by_derivation", "derivation_id"),
-        sa.Index("fieldline_edges_downstream", "source_node", "target_node"),
-        sa.Index("fieldline_edges_upstream", "target_node", "source_node"),
+        sa.Index("fieldline_edges_downstream", "source_node", "target_node", "kind", "derivation_id"),
+        sa.Index("fieldline_edges_upstream", "target_node", "source_node", "kind", "derivation_id"),
     )
     op.create_table(
         "fieldline_names",
