@@ -10,7 +10,7 @@ import pytest
 from fieldline import Schemas, trace
 from tests.sql.random_queries import TABLES, Queries
 
-SEEDS = range(int(os.environ.get("FIELDLINE_ORACLE_QUERIES", "30")))
+SEEDS = range(int(os.environ.get("ORACLE_QUERIES", "30")))
 SCHEMAS = Schemas({table: dict.fromkeys(columns, "int") for table, columns in TABLES.items()})
 SOURCES = [(table, column) for table, columns in TABLES.items() for column in columns]
 
