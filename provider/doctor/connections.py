@@ -26,7 +26,8 @@ Probe = Callable[[], str]
 def check_connections(project: Project) -> Iterator[Finding]:
     users = defaultdict[str, list[str]](list)
     for path, conn_id in _mentions(project.config, ()):
-        if path != "store":  # it has a check of its own
+        # The store has a check of its own, and a listed operator's `conn_id` is the name of an attribute.
+        if path.partition(".")[0] not in ("store", "extractors"):
             users[conn_id].append(path)
     # Hooks are made one by one, since importing providers side by side can deadlock.
     probes = [_probe(conn_id) for conn_id in users]

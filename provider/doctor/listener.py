@@ -49,7 +49,8 @@ def check_extractors(project: Project | None) -> Iterator[Finding]:
         yield Finding("extractors", "ok", f"{own} covers {len(covered)} operators")
     else:
         message = "Fieldline's extractor is not registered, so SQL tasks get Airflow's own lineage."
-        setting = shlex.quote(";".join([*(path for path in paths if not path.startswith("fieldline")), EXTRACTOR]))
+        meant = (part for path in paths for part in path.replace(",", " ").split())
+        setting = shlex.quote(";".join([*(path for path in meant if not path.startswith("fieldline.")), EXTRACTOR]))
         yield Finding("extractors", "fail", message, f"Set AIRFLOW__OPENLINEAGE__EXTRACTORS={setting}")
     for path, (_, names) in loaded.items():
         if path != own and (shared := ", ".join(sorted(names & covered))):

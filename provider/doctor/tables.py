@@ -33,7 +33,8 @@ def check_tables(project: Project) -> Iterator[Finding]:
             yield Finding("tables", "warn", message, fix)
     if tables:
         matched = len(known.intersection(tables))
-        yield Finding("tables", "ok", f"{matched:,} of {len(tables):,} BI tables match a harvested table")
+        message = f"{matched:,} of {len(tables):,} BI tables match a harvested table"
+        yield Finding("tables", "ok" if matched == len(tables) else "warn", message)
 
 
 class Harvested:

@@ -56,6 +56,17 @@ def test_each_bad_connection_is_named_without_its_password(doctor, workspace, mo
     assert "hunter2" not in down + stalled
 
 
+def test_an_operators_attribute_is_not_taken_for_a_connection(doctor, workspace):
+    workspace.configure(extractors={"operators": {"Vendor": {"sql": "query", "conn_id": "vendor_id"}}})
+    assert doctor("connections") == []
+
+
+@pytest.mark.parametrize("separator", [",", ", ", " "])
+def test_the_setting_to_add_mends_the_separator(doctor, workspace, separator):
+    workspace.setenv("AIRFLOW__OPENLINEAGE__EXTRACTORS", f"mine.Extractor{separator}{REGISTRATION}")
+    assert doctor("extractors")[-1].endswith(f"Set AIRFLOW__OPENLINEAGE__EXTRACTORS='mine.Extractor;{REGISTRATION}'")
+
+
 def test_the_setting_to_add_keeps_other_extractors(doctor, workspace):
     bash = "airflow.providers.openlineage.extractors.bash.BashExtractor"
     workspace.setenv("AIRFLOW__OPENLINEAGE__EXTRACTORS", f"{bash}; fieldline.extractors.SQLExtractor")
@@ -100,7 +111,7 @@ def test_bi_tables_that_match_nothing_are_listed(doctor, workspace):
     unmatched, total = doctor("tables")
     assert unmatched.startswith(f"warn shop.mart.orders at {THERE}, read by omni")
     assert f'Add `aliases: ["{THERE}"]` to the warehouse at {HERE}' in unmatched
-    assert total == "ok 1 of 2 BI tables match a harvested table"
+    assert total == "warn 1 of 2 BI tables match a harvested table"
 
 
 @pytest.mark.parametrize(
