@@ -1,8 +1,10 @@
 """What a task's START and COMPLETE cost with the extractor, beside the stock provider, on PostgreSQL.
 
-As in Airflow's listener, each event is made in a fresh fork of the task's process, so imports count every time.
+As in Airflow's listener, each event is made in a fresh fork of the task's process, and each round in a fresh task
+process. What the extractor loads there beforehand counts towards its START.
 """
 
+import multiprocessing
 import os
 import statistics
 import sys
@@ -40,6 +42,28 @@ def in_fork(extract, outputs):
     return time.perf_counter() - started
 
 
+def in_task(extractor, outputs):
+    """Seconds for START and for COMPLETE."""
+    from fieldline.tasks.preloading import on_task_instance_running
+
+    instance = SimpleNamespace(state="success", run_id="run", map_index=-1, task=extractor.operator)
+    reader, writer = multiprocessing.Pipe(duplex=False)
+
+    def task():
+        started = time.perf_counter()
+        if hasattr(extractor, "sql_work"):
+            on_task_instance_running(instance)
+        loading = time.perf_counter() - started
+        start = in_fork(extractor.extract, outputs)
+        writer.send((loading + start, in_fork(lambda: extractor.extract_on_complete(instance), outputs)))
+
+    process = multiprocessing.get_context("fork").Process(target=task)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
+    return reader.recv()
+
+
 def measure(server, label):
     from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
     from airflow.providers.openlineage.extractors.base import DefaultExtractor
@@ -51,14 +75,9 @@ def measure(server, label):
     operator = SQLExecuteQueryOperator(task_id=f"task{statements}", conn_id=f"dwh{statements}", sql=sql)
     operator.execute({})
     ours = get_openlineage_listener().extractor_manager.get_extractor_class(operator)
-    instance = SimpleNamespace(state="success", run_id="run", map_index=-1)
-    times = {}
-    for _ in range(ROUNDS):
-        for extractor in DefaultExtractor(operator), ours(operator):
-            times.setdefault((type(extractor), "start"), []).append(in_fork(extractor.extract, statements))
-            end = in_fork(lambda extractor=extractor: extractor.extract_on_complete(instance), statements)
-            times.setdefault((type(extractor), "end"), []).append(end)
-    return [statistics.median(each) for each in times.values()]
+    sides = [DefaultExtractor(operator), ours(operator)]
+    rounds = [[*in_task(sides[0], statements), *in_task(sides[1], statements)] for _ in range(ROUNDS)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def main():
