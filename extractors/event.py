@@ -67,7 +67,7 @@ class TaskEvent:
             self._has_config = False
             fix = "Until that is fixed, tables are named as if there were no config, and nothing is stored."
             self._problems.append(Problem("config", str(error), fix, self._origin))
-            return Project(Config(extractors={"schema_max_age_hours": 0}), Path.cwd())
+            return Project(Config(), Path.cwd())
 
     def _traced(self, describe: Callable[[], Work | None]) -> Outcome | None:
         # Both events are forked from the task's process, so they see the operator at the same address.
@@ -117,8 +117,6 @@ class TaskEvent:
             -1 if instance.map_index is None else instance.map_index,
             getattr(instance, "expanded_ti_count", None) or 0,
             outcome.found if outcome else None,
-            outcome.digest() if outcome else "",
-            bool(outcome and outcome.partial),
         )
 
 

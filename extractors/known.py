@@ -1,6 +1,6 @@
 """What each of Airflow's operators does, read from its attributes. A provider is imported only by its own tasks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,7 @@ def query(operator: Any) -> Work | None:
     if not is_sql(operator.sql):
         return None
     hook = operator.get_db_hook()
-    return Sql(operator.sql, hook.get_conn_id(), hook=hook)
+    return Sql(_as_sent(operator.sql, operator), hook.get_conn_id(), hook=hook)
 
 
 def _hive(operator: Any) -> Work:
@@ -122,13 +122,20 @@ def _as_listed(operator: Any, options: "OperatorOptions | None") -> Work | None:
         return None
     hook = operator.get_db_hook() if hasattr(operator, "get_db_hook") else None
     return Sql(
-        text,
+        _as_sent(text, operator),
         conn_id,
         hook=hook if hook is not None and hook.get_conn_id() == conn_id else None,
         dialect=options.dialect if options else None,
         database=attribute("database"),
         schema=attribute("default_schema"),
     )
+
+
+def _as_sent(text: str | Sequence[str], operator: Any) -> str | Sequence[str]:
+    """Beside parameters, drivers want a percent sign doubled."""
+    if not getattr(operator, "parameters", None):
+        return text
+    return [part.replace("%%", "%") for part in ([text] if isinstance(text, str) else text)]
 
 
 def _hook_class(module: str, name: str) -> Any:

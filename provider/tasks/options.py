@@ -29,5 +29,5 @@ def _by_class(data: Any) -> Any:
 class TaskOptions(Settings):
     operators: Annotated[dict[str, OperatorOptions], BeforeValidator(_by_class)] = {}
     max_age_days: float = Field(120, gt=0)  # over a quarter, so that a quarterly job keeps its edges
-    schema_max_age_hours: float = Field(48, ge=0)
+    schema_max_age_hours: float = Field(0, ge=0)  # nothing tells whether a stored schema still holds
     spool: str | None = None

@@ -1,6 +1,5 @@
 """The lineage of one task's work."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -37,9 +36,6 @@ class Outcome:
         for derivation in found.derivations:
             self.inputs |= derivation.inputs
             self.outputs.add(derivation.output)
-
-    def digest(self) -> str:
-        return hashlib.sha256(self.sql.encode(errors="replace")).hexdigest()
 
 
 class TaskTracer:

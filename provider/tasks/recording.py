@@ -1,9 +1,7 @@
 """Puts a task's result in the store, in place of what that task gave before."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import timedelta
-
-from msgspec.structs import replace
 
 from ..harvest import Found, Harvest
 from ..model import Problem
@@ -24,7 +22,6 @@ def record(project: Project, result: TaskResult) -> None:
         if result.found is None or not all(map(result.supersedes, rivals)):
             harvest.spare(result.origin, Problem("not_traced", "The last try gave no lineage.", "See its log."))
         else:
-            result = _at_its_best(result, stored)
             # An index that this run has yet to finish, or that fails in it, keeps what it gave last time.
             obsolete = {old.index: old for old in rivals if not 0 <= old.index < result.indexes}
             tasks.keep_result(connection, result, obsolete.values())
@@ -40,8 +37,3 @@ def last_recorded(project: Project, origin: str) -> Found:
 
 def _whole(results: Iterable[TaskResult]) -> Found:
     return merged(result.found for result in sorted(results, key=lambda result: result.index) if result.found)
-
-
-def _at_its_best(result: TaskResult, stored: Sequence[TaskResult]) -> TaskResult:
-    same = (old for old in stored if (old.index, old.script) == (result.index, result.script))
-    return replace(result, found=next(same, result).found) if result.partial else result

@@ -15,8 +15,6 @@ class TaskResult(Struct, frozen=True):
     index: int = -1  # of a mapped task
     indexes: int = 0  # how many the task has in this run, where Airflow tells
     found: Found | None = None  # None if the task did not succeed, or could not be traced
-    script: str = ""  # a digest of the redacted SQL
-    partial: bool = False  # the catalog did not answer, so an earlier trace of the same SQL is better
 
     def supersedes(self, other: "TaskResult") -> bool:
         # The indexes of two runs may finish in any order, so there the run's own start decides.

@@ -27,7 +27,7 @@ def at_script_start(
 
 
 def recently_stored(project: Project, tables: Collection[DatasetId]) -> dict[DatasetId, Dataset]:
-    """Where no catalog can be asked: what a recent sync read, unless a task has changed the table since."""
+    """If the config allows it: what a recent sync read, unless a task has changed the table since."""
     if not project.config.extractors.schema_max_age_hours:
         return {}
     from ..store.claims import merge

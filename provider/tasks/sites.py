@@ -26,6 +26,7 @@ class Site:
     warehouse: Warehouse
     search_path: Callable[[], tuple[str, ...]]  # may ask the server
     read: Reader | None  # gives those of the tables that exist; None where no catalog can be asked
+    elsewhere: Callable[[str], Reader | None]  # by namespace, for the tables behind a mapped catalog
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,20 @@ def find_site(project: Project, sql: Sql) -> Site:
     # An operator's own database wins even over the config's. Of the stock hooks, only PostgreSQL's moves there.
     if database := sql.database or (warehouse.dialect == "postgres" and getattr(hook, "database", None)):
         warehouse = replace(warehouse, database=database.upper() if warehouse.dialect == "snowflake" else database)
+    search_path = partial(_search_path, sql, hook, warehouse)
+    return Site(warehouse, search_path, _reader(project, warehouse, hook), partial(_reader_at, project))
+
+
+def _reader(project: Project, warehouse: Warehouse, hook: Any) -> Reader | None:
     has_catalog = hook is not None and warehouse.dialect in CATALOGS
-    read = partial(describe_tables, hook, warehouse) if has_catalog else _metastore(project, warehouse)
-    return Site(warehouse, partial(_search_path, sql, hook, warehouse), read)
+    return partial(describe_tables, hook, warehouse) if has_catalog else _metastore(project, warehouse)
+
+
+def _reader_at(project: Project, namespace: str) -> Reader | None:
+    if not (warehouse := project.warehouses.at(namespace)):
+        return None
+    conn_id = warehouse.conn_id if warehouse.dialect in CATALOGS else None
+    return _reader(project, warehouse, get_hook(conn_id) if conn_id else None)
 
 
 def _cluster(project: Project, sql: Sql) -> Warehouse:

@@ -41,7 +41,7 @@ def deposit(project: Project, result: TaskResult, deadline: Deadline) -> None:
 
 def spool(project: Project, result: TaskResult) -> Path:
     """Takes the place of the same task's older entry, so the spool stays small through a long outage."""
-    key = _short(f"{result.origin} {result.index} {result.found is None} {result.partial}")
+    key = _short(f"{result.origin} {result.index} {result.found is None}")
     entry = spool_folder(project) / f"{result.finished_at:017.6f}-{key}.json"
     write_whole(entry, msgspec.json.encode(result))
     for other in entry.parent.glob(f"*-{key}.json"):

@@ -29,6 +29,10 @@ class Traced:
     def ids(self, tables: set[str]) -> set[DatasetId]:
         return set(map(self.tracer.dataset_id, tables))
 
+    def lacks_schemas(self) -> bool:
+        problems = [*self.script.problems, *(problem for query in self.queries for problem in query.problems)]
+        return any(problem.cause in ("missing_schema", "ambiguous_column") for problem in problems)
+
 
 @dataclass
 class Visit:
@@ -43,13 +47,21 @@ class Visit:
     described: dict[DatasetId, Dataset] = field(default_factory=dict)  # as they are now, or were until dropped
     problems: list[Problem] = field(default_factory=list)
     unanswered: bool = False
+    _without_catalog: set[str] = field(default_factory=set)  # namespaces
 
     def trace(self, script: str, queries: Sequence[str] = ()) -> Traced:
         """The script, and then the result of each query."""
         self.reading.search_path = self._search_path()
         draft = self._trace(script, queries, {})
         schemas = self._schemas(draft)
-        return self._trace(script, queries, schemas) if schemas else draft
+        # Only the catalog tells which of several schemas holds a table.
+        is_unplaced = self.unanswered and not schemas and len(self.reading.search_path or ()) > 1
+        if is_unplaced:
+            self.reading.search_path = None
+        traced = self._trace(script, queries, schemas) if schemas or is_unplaced else draft
+        if traced.lacks_schemas():
+            self.problems += map(_no_catalog, sorted(self._without_catalog))
+        return traced
 
     def _search_path(self) -> tuple[str, ...] | None:
         if self.before and self.before.search_path is not None:
@@ -66,18 +78,27 @@ class Visit:
         return Traced(tracer, session.trace(script), list(map(session.trace_query, queries)))
 
     def _schemas(self, draft: Traced) -> dict[DatasetId, Dataset]:
-        tables, read = draft.tracer.tables(), self.site.read
-        own = {table for table in tables if read and table.namespace == self.site.warehouse.namespace}
-        others = tables - own
-        if read and own and not self.unanswered and (found := self._ask("catalog", lambda: read(own))) is not None:
-            self.reading.asked, self.reading.found = own, list(found.values())
-        stored = (self._ask("store", lambda: recently_stored(self.project, others)) if others else None) or {}
+        tables, unlisted = draft.tracer.tables(), set[DatasetId]()
+        own = self.site.warehouse.namespace  # goes first, since none is asked after one has failed
+        for namespace in sorted({table.namespace for table in tables}, key=lambda name: (name != own, name)):
+            unlisted |= self._read(namespace, {table for table in tables if table.namespace == namespace})
+        stored = (self._ask("store", lambda: recently_stored(self.project, unlisted)) if unlisted else None) or {}
+        self._without_catalog = {table.namespace for table in unlisted - stored.keys()}
         now = self.reading.tables()
         before: Tables = now if self.before is None else self.before.tables()
         known, changes = at_script_start(before, now, draft.ids(draft.script.reshaped))
         self.problems += changes
         self.described = stored | known | {dataset.id: dataset for dataset in self.reading.found}
         return stored | known
+
+    def _read(self, namespace: str, tables: set[DatasetId]) -> set[DatasetId]:
+        """Adds the catalog's answer to the reading. Gives the tables back if they have no catalog."""
+        is_own = namespace == self.site.warehouse.namespace
+        read = self.site.read if is_own else self._ask("catalog", lambda: self.site.elsewhere(namespace))
+        if read and not self.unanswered and (found := self._ask("catalog", lambda: read(tables))) is not None:
+            self.reading.asked |= tables
+            self.reading.found += found.values()
+        return set() if read else tables
 
     def _ask(self, what: str, question: Callable[[], T]) -> T | None:
         try:
@@ -88,3 +109,9 @@ class Visit:
             fix = "What depends on them is left out. If it is slow, raise [openlineage] execution_timeout."
             self.problems.append(Problem("no_catalog", message, fix))
             return None
+
+
+def _no_catalog(namespace: str) -> Problem:
+    message = f"There is no catalog to ask for the tables of {namespace}, and a stored schema may be out of date."
+    fix = "For Hive or Spark, add a `hive_metastore` source. Else name the columns, or set `schema_max_age_hours`."
+    return Problem("no_catalog", message, fix)

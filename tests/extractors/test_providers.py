@@ -105,6 +105,15 @@ class HiveTask(SqlLineageMixin, SimpleNamespace):
         return as_event(self.get_openlineage_facets_on_complete(instance()))
 
 
+def test_a_mapped_catalog_is_asked_at_its_own_warehouse(workspace, extractor, postgres):
+    database = postgres.create_database("CREATE TABLE a (x int, y int); CREATE TABLE b (p int, q int)")
+    workspace.connect("dwh", postgres.url(database, "postgres"))
+    lake = {"namespace": "hive://metastore:9083", "dialect": "spark", "catalogs": {"pg": "dwh"}}
+    workspace.configure(warehouses={"dwh": {"conn_id": "dwh"}, "lake": lake})
+    task = HiveTask(sql_work=lambda: Sql("INSERT INTO pg.public.b SELECT * FROM pg.public.a", "spark", dialect="spark"))
+    assert edges(task.completed(), f"{database}.public.") == {"a.x > b.p", "a.y > b.q"}
+
+
 class TestWithoutAMetastore:
     @pytest.fixture(autouse=True)
     def synced(self, workspace, extractor):
@@ -119,10 +128,16 @@ class TestWithoutAMetastore:
             "warehouses": LAKE,
             "sources": {"ddl": {"type": "sql_files", "warehouse": "lake", "path": "ddl.sql"}},
         }
-        workspace.configure(**self.sections)
+        workspace.configure(**self.sections, extractors={"schema_max_age_hours": 48})
         workspace.sync("ddl")
 
-    def test_a_recent_sync_gives_the_columns(self):
+    def test_by_default_only_what_the_sql_says_counts(self, workspace):
+        workspace.configure(**self.sections)
+        event = HiveTask(sql=f"{FILL} ods.orders; INSERT INTO dw.ids (key) SELECT id FROM ods.orders").completed()
+        assert (edges(event), names(event["outputs"])) == ({"ods.orders.id > dw.ids.key"}, ["dw.ids", "dw.sales"])
+        assert any("`hive_metastore` source" in error for error in errors(event))
+
+    def test_a_recent_sync_gives_the_columns_where_that_is_allowed(self):
         assert edges(HiveTask(sql=f"{FILL} ods.orders").completed()) == FILLED
 
     def test_an_old_one_does_not(self, workspace):

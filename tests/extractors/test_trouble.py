@@ -97,6 +97,32 @@ def test_a_silent_catalog_leaves_what_the_sql_says(workspace):
     assert any("It took too long" in error for error in errors(event))
 
 
+def refuse(*_):
+    raise TimeoutError
+
+
+def test_a_catalog_that_fails_leaves_no_edge_from_an_earlier_schema(workspace, shop, monkeypatch):
+    workspace.configure(warehouses={"dwh": {"conn_id": "dwh"}}, sources={"t": {"type": "database", "warehouse": "dwh"}})
+    workspace.sync("t")
+    completed(query())
+    shop.run("DROP TABLE totals; CREATE TABLE totals (total int, key int)")
+    monkeypatch.setattr("fieldline.tasks.sites.describe_tables", refuse)
+    event = completed(query(), run_id="later")
+    assert (edges(event), stored_edges(workspace), names(event["outputs"], shop.prefix)) == (set(), set(), ["totals"])
+
+
+def test_without_the_catalog_no_schema_of_the_search_path_is_guessed(shop, monkeypatch):
+    shop.run(f"CREATE SCHEMA app; ALTER DATABASE {shop.name} SET search_path TO app, public")
+    monkeypatch.setattr("fieldline.tasks.sites.describe_tables", refuse)
+    event = completed(query("INSERT INTO public.totals (key) SELECT id FROM orders"))
+    assert (edges(event), names(event["inputs"] + event["outputs"], shop.prefix)) == (set(), ["totals"])
+
+
+def test_a_percent_sign_that_is_doubled_for_the_driver(shop):
+    sql = "INSERT INTO totals SELECT id %% 2, amount * %(rate)s FROM orders"
+    assert edges(completed(query(sql, parameters={"rate": 2})), shop.prefix) == FILLED
+
+
 def test_a_store_that_is_down_is_written_later(workspace, postgres, shop):
     workspace.configure(store={"conn_id": "lineage"})
     workspace.connect("lineage", f"postgres://me@127.0.0.1:{free_port()}/lineage")
@@ -200,11 +226,19 @@ def test_transfers_go_by_position(shop, arguments, expected, problem):
     assert problem in errors(event)[0] if problem else not errors(event)
 
 
-def test_registering_loads_nothing_heavy():
+def test_only_a_covered_task_loads_the_tracer():
     code = """
 import sys
+from types import SimpleNamespace
 from fieldline.extractors import SqlExtractor
+from fieldline.tasks import preloading
+
+def starts(task_type):
+    preloading.on_task_instance_running(SimpleNamespace(task=SimpleNamespace(task_type=task_type)))
+    return {"sqlglot", "fieldline.store"} & sys.modules.keys()
+
 SqlExtractor.get_operator_classnames()
-assert not {"sqlglot", "fieldline.store"} & sys.modules.keys()
+assert not starts("BashOperator")
+assert len(starts("SQLExecuteQueryOperator")) == 2
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -17,11 +17,11 @@ from fieldline.tasks.spool import deposit, drain_spool, spool, spool_folder, wai
 NOW, DAY = time.time(), 86_400
 
 
-def result(reads, run=1, index=-1, indexes=0, origin="dag.task", at=None, **more):
+def result(reads, run=1, index=-1, indexes=0, origin="dag.task", at=None):
     """`reads` is the name of the table that it read, or None for a failure."""
     inputs = frozenset({DatasetId("db", reads)})
     found = reads and Found(derivations=[Derivation(origin, DatasetId("db", "out"), inputs)])
-    return TaskResult(origin, f"run {run}", NOW + run, at or NOW + run, index, indexes, found, **more)
+    return TaskResult(origin, f"run {run}", NOW + run, at or NOW + run, index, indexes, found)
 
 
 @pytest.fixture
@@ -58,11 +58,6 @@ def test_an_index_keeps_its_edges_until_the_next_run_gets_to_it(read_after):
     read_after(*(result(name, index=index, indexes=3) for index, name in enumerate("abc")))
     assert read_after(result("d", run=2, index=0, indexes=2), result(None, run=2, index=1, indexes=2)) == ["b", "d"]
     assert read_after(result("e", run=3)) == ["e"]
-
-
-def test_a_trace_without_the_catalog_replaces_only_other_sql(read_after):
-    assert read_after(result("full", script="1"), result("poor", run=2, script="1", partial=True)) == ["full"]
-    assert read_after(result("poor", run=3, script="2", partial=True)) == ["poor"]
 
 
 def test_only_tasks_that_stopped_running_age_out(read_after):
