@@ -25,7 +25,7 @@ _REFERENCE = re.compile(r"(?<=\[)[^\[\]]+(?=\])")
 
 
 def column_masks(names: Collection[str], sql: str, dialect: str) -> Masks:
-    """For those of a query's columns whose names hold one of its literals."""
+    """For those of a query's columns whose names hold one of its literals, or one from before it was edited."""
     if dialect not in NAMES_BY_EXPRESSION:
         return {}
     hidden = {name: safe for name in names if not name.isidentifier() and (safe := redact(name, dialect)) != name}
@@ -36,10 +36,10 @@ def column_masks(names: Collection[str], sql: str, dialect: str) -> Masks:
     kept = redact(sql, dialect)
     trace = Session(dialect).trace_query(kept)
     unnamed = [column for column in trace.columns if UNNAMED.fullmatch(column.name)]
-    is_read = trace.columns or all(problem.cause == "missing_schema" for problem in trace.problems)
-    if is_read and not unnamed:
-        return {}
-    if not is_read or not all(column.sources for column in unnamed):
+    has_star = any(problem.cause == "missing_schema" for problem in trace.problems)
+    if has_star and not unnamed:  # a table's own column may be called "Top 10"
+        hidden = {name: safe for name, safe in hidden.items() if "(" in name and "'" in name}
+    elif not trace.columns or not all(column.sources for column in unnamed):
         hidden |= dict.fromkeys(strings, "'?'")
     return {
         digest("column", name): f"{safe} #{digest(name)[:8]}"

@@ -100,6 +100,14 @@ def test_a_field_keeps_its_name_when_its_column_gets_an_alias(site, workspace):
     assert_nothing_leaked(workspace)
 
 
+@pytest.mark.parametrize("sql", ["SELECT r, sum(v) AS total FROM db.t GROUP BY r", "SELECT * FROM db.t"])
+def test_a_name_from_before_the_query_was_edited_is_masked_too(site, workspace, sql):
+    report = site.sync(users()[0], subselect(sql), ql_chart("q", "Q", "ch", sql, ["r", NAME], "clickhouse"))
+    assert causes(report) == ["unknown_column"] * 2
+    assert (values(site, "dataset.sums"), values(site, "chart.q")) == ([("R", "r")], [("r", "r")])
+    assert_nothing_leaked(workspace)
+
+
 def test_a_charts_copy_of_a_column_name_is_no_title(site, workspace):
     item = {"guid": "f1", "title": NAME, "source": NAME}
     chart = reconfigured(wizard_chart("a", "A", "deleted", []), labels=[item])

@@ -86,8 +86,11 @@ class QueryRead:
 
     def _ask_by_name(self, names: Sequence[str]) -> None:
         """Selects the columns from the query, as DataLens does. That sees through a `*` over an unknown table."""
-        if any(UNNAMED.fullmatch(name) for name in self.names):
-            names = list(filter(str.isidentifier, names))  # or the `*` would pass for the source of a made-up name
+        # The `*` must not pass for the source of a name that was made from an expression.
+        has_unnamed = any(map(UNNAMED.fullmatch, self.names))
+        names = [name for name in names if name.isidentifier() or not (has_unnamed or name != unmarked(name))]
+        if not names:
+            return
         warehouse = self._tracer.warehouse
         quoted = (exp.to_identifier(catalog_spelling(warehouse, name), True).sql(warehouse.dialect) for name in names)
         outer = f"SELECT {', '.join(quoted)} FROM ({self._sql.rstrip('; ')}) source"
