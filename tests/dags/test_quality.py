@@ -45,7 +45,8 @@ def test_it_waits_for_marker_and_lineage_and_then_checks_each_table(airflow, wor
 
 
 def test_without_lineage_it_does_not_wait_and_a_torn_file_fails_only_the_run(airflow, workspace, dwh):
-    dwh.configure(dags=QUICK)
+    dwh.configure(dags=QUICK, quality={"asset": "etl_done"})
+    days = {datetime.now(UTC).date()}
     workspace.write("rules/rules.yaml", "- table: [")
     assert airflow.run(dag_id="fieldline_quality", logical_date=None) == {
         "list_tables": "success",
@@ -53,6 +54,8 @@ def test_without_lineage_it_does_not_wait_and_a_torn_file_fails_only_the_run(air
         "send_alerts": "failed",
         "outcome": "upstream_failed",
     }
+    (check,) = workspace.read(quality.current_checks)  # as when an asset triggers it, the run had no logical date
+    assert check.run.day in days | {datetime.now(UTC).date()}
 
 
 def test_there_is_no_dag_without_rules(airflow):
