@@ -1,8 +1,9 @@
 import pytest
 
 from tests.support.mariadb import running_mariadb
+from tests.support.metastore import running_metastore
 from tests.support.quality import Dwh, running_clickhouse, running_webhook
-from tests.support.spark import running_spark
+from tests.support.spark import private_network, running_spark
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +20,7 @@ def clickhouse():
 
 @pytest.fixture
 def spark():
-    with running_spark() as session:
+    with private_network(), running_metastore() as metastore, running_spark(metastore) as session:
         yield session
 
 

@@ -18,7 +18,7 @@ TYPES = {
     "clickhouse": "id Nullable(Int64), code Nullable(String), word LowCardinality(Nullable(String)), "
     "amount Nullable(Float64), due Nullable(Date), seen Nullable(DateTime('UTC')), dt String",
     "": "id BIGINT, code VARCHAR(20), word VARCHAR(20), amount DOUBLE PRECISION, due DATE, seen TIMESTAMP, dt CHAR(10)",
-    "spark": "id BIGINT, code STRING, word STRING, amount DOUBLE, due DATE, seen TIMESTAMP_NTZ, dt STRING",
+    "spark": "id BIGINT, code STRING, word STRING, amount DOUBLE, due DATE, seen TIMESTAMP, dt STRING",
 }
 
 
@@ -44,7 +44,7 @@ def literal(value, dialect):
         text = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}[str(value)]
         return exp.cast(exp.Literal.string(text), "double").sql(dialect)
     if isinstance(value, date) and dialect == "spark":
-        return f"{'TIMESTAMP_NTZ' if isinstance(value, datetime) else 'DATE'} '{value}'"
+        return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} '{value}'"
     return exp.convert(str(value) if isinstance(value, date) else value).sql(dialect)
 
 
@@ -127,7 +127,8 @@ def test_counts_agree_with_python(dwh, seed):
 
 
 @pytest.mark.parametrize("dwh", ["spark"], indirect=True)
-def test_a_partitioned_table_in_spark(dwh):
-    compare(dwh, 0, "USING parquet PARTITIONED BY (dt)")
+def test_a_partitioned_hive_table_in_spark(dwh):
+    dwh.run("SET hive.exec.dynamic.partition.mode=nonstrict", "SET spark.sql.session.timeZone=UTC")
+    compare(dwh, 0, "STORED AS PARQUET PARTITIONED BY (dt)")
     (refused,) = dwh.check({"type": "not_null", "column": "id"})
     assert "orders is partitioned by dt" in refused.error
