@@ -2,6 +2,7 @@
 
 import gc
 import time
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,6 +58,11 @@ class Sync:
                 self._run(report, sources[name].lineage == "jobs" if as_jobs is None else as_jobs)
             except FieldlineError as error:
                 report.failure, report.retry_helps = str(error), not isinstance(error, ConfigError)
+            except Exception as error:  # the other sources still run; the error's own text may quote data
+                frames = "".join(traceback.format_tb(error.__traceback__, -5))
+                report.failure = (
+                    f"Fieldline met an unexpected {type(error).__name__}. Please report it with this:\n{frames}"
+                )
             report.seconds = round(time.time() - report.started_at, 3)
             with self.project.store.writing() as connection:
                 runs.record_report(connection, name, replace(report, problems=report.problems[:STORED_PROBLEMS]))
@@ -94,7 +100,7 @@ class Sync:
         counts = Counter[str]()
 
         def stored_schema(dataset: DatasetId) -> Dataset | None:
-            return graph.claimed_by_others(snapshot, dataset, name)
+            return graph.claimed_by_others(reader, dataset, name)
 
         def save(harvest: Harvest) -> Changes:
             with store.writing() as connection:
@@ -112,7 +118,7 @@ class Sync:
             name, project.folder, project.warehouses, schemas, Cache(store, name), save, self.progress,
             bizdate, self.day or bizdate.of_moment(),
         )  # fmt: skip
-        with store.reading() as snapshot:
+        with store.browsing() as reader:
             harvest: Harvest = import_module(f".sources.{options.type}.source", __package__).harvest(options, context)
         held = save(harvest).held
 

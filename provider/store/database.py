@@ -58,6 +58,12 @@ class Store:
             yield connection
 
     @contextmanager
+    def browsing(self) -> Iterator[Connection]:
+        """For single reads over a long run. It holds no transaction, which would keep old rows from being cleared."""
+        with self._explained(), self._engine.connect() as connection:
+            yield connection if self.file else connection.execution_options(isolation_level="AUTOCOMMIT")
+
+    @contextmanager
     def writing(self) -> Iterator[Connection]:
         with self._transaction() as connection:
             if self.file:

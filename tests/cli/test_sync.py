@@ -31,3 +31,12 @@ def test_one_source_that_fails_does_not_stop_the_rest(workspace, command, compan
 
 def test_a_misspelled_source_gets_a_suggestion(command):
     assert command("sync", "elt")[::2] == (2, "fieldline: Unknown source 'elt'. Did you mean 'etl'?\n")
+
+
+def test_a_fault_in_one_source_quotes_no_data_and_stops_no_other(command, monkeypatch):
+    row = {"email": "hunter2"}
+    monkeypatch.setattr("fieldline.sources.declared.source.harvest", lambda options, context: int(row["email"]))
+    outcome = command("sync", "--no-publish")
+    assert (outcome.status, "etl: 2 datasets" in outcome.out) == (1, True)
+    assert "unexpected ValueError" in outcome.err
+    assert "hunter2" not in outcome.err
