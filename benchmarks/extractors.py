@@ -12,7 +12,7 @@ import tempfile
 import time
 from types import SimpleNamespace
 
-ROUNDS = 3
+ROUNDS = 5
 SIZES = {
     "1 statement, 10 columns": (1, 10),
     "10 statements, 30 columns": (10, 30),

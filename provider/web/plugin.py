@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 from airflow.plugins_manager import AirflowPlugin
 
+from ..tasks import preloading
+
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
@@ -40,6 +42,7 @@ class _OnFirstRequest:
 
 class FieldlinePlugin(AirflowPlugin):
     name = "fieldline"
+    listeners = [preloading]
     fastapi_apps = [{"name": "Fieldline", "app": _OnFirstRequest(), "url_prefix": "/fieldline"}]
     external_views = [
         {

@@ -231,10 +231,11 @@ def test_only_a_covered_task_loads_the_tracer():
 import sys
 from types import SimpleNamespace
 from fieldline.extractors import SqlExtractor
-from fieldline.tasks import preloading
+from fieldline.web.plugin import FieldlinePlugin
 
 def starts(task_type):
-    preloading.on_task_instance_running(SimpleNamespace(task=SimpleNamespace(task_type=task_type)))
+    (listener,) = FieldlinePlugin.listeners
+    listener.on_task_instance_running(SimpleNamespace(task=SimpleNamespace(task_type=task_type)))
     return {"sqlglot", "fieldline.store"} & sys.modules.keys()
 
 SqlExtractor.get_operator_classnames()

@@ -123,4 +123,5 @@ import fieldline.web.plugin
 print(sorted(name for name in set(sys.modules) - before if name.startswith(("fieldline", "fastapi"))))
 """
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
-    assert loaded.splitlines()[-1] == "['fieldline.web', 'fieldline.web.plugin']"
+    light = ["fieldline.tasks", "fieldline.tasks.preloading", "fieldline.web", "fieldline.web.plugin"]
+    assert loaded.splitlines()[-1] == str(light)
