@@ -83,7 +83,7 @@ def test_real_operators(workspace, extractor):
         "hive": in_lake,
         "spark": in_lake,
         "redshift": ["s3://landing orders", "redshift://dwh.invalid:5439 shop.raw.orders"],
-        "stage": ["snowflake://acme-prod @landing/", "snowflake://acme-prod SHOP.RAW.ORDERS"],
+        "stage": ["snowflake://acme-prod @SHOP.PUBLIC.LANDING", "snowflake://acme-prod SHOP.RAW.ORDERS"],
         "snowflake": ["snowflake://acme-prod SHOP.PUBLIC.ORDERS", "snowflake://acme-prod SHOP.PUBLIC.TOTALS"],
         "databricks": ["s3://landing orders", "databricks://dbx.invalid main.raw.orders"],
     }

@@ -1,5 +1,6 @@
 """Files that a query reads in place of a table."""
 
+import re
 from collections.abc import Sequence
 
 from sqlglot import exp
@@ -11,12 +12,27 @@ from ..problems import UntraceableError
 from ..reading.templates import describe, has_template
 from ..relations import Relation, Unlisted
 
+_STAGE = re.compile(r'@((?:"[^"]*"|[^"/])+)(.*)', re.DOTALL)
+_NAME_PART = re.compile(r'(%?)(?:"([^"]*)"|([^."]+))')
 
-def path_name(text: str) -> str:
+
+def path_name(text: str, context: Context | None = None) -> str:
     path = clean_path(text)
     if has_template(path):
         raise UntraceableError(problems.template(describe(path)))
-    return path
+    stage = _STAGE.fullmatch(path)
+    return _stage_name(stage[1], stage[2], context) if stage and context else path
+
+
+def _stage_name(name: str, prefix: str, context: Context) -> str:
+    """A stage is completed and folded as a table is. "%" marks a table's own, and "~" is the user's."""
+    engine, catalog = context.engine, context.catalog
+    parts = [
+        mark + engine.table_key(quoted or engine.unquoted(bare)) for mark, quoted, bare in _NAME_PART.findall(name)
+    ]
+    defaults = [catalog.database, next(iter(catalog.search_path), catalog.database and engine.default_schema)]
+    lacking = [] if name == "~" else defaults[: max(0, 3 - len(parts))]
+    return f"@{'.'.join(filter(None, [*lacking, *parts]))}{prefix.rstrip('/')}"
 
 
 def path_of_table(node: exp.Expr, context: Context) -> str | None:
@@ -33,7 +49,7 @@ def path_of_table(node: exp.Expr, context: Context) -> str | None:
             path_name(name) if "://" in name or (context.engine.files_as_tables and (is_file or "/" in name)) else None
         )
     if isinstance(this, exp.Var | exp.Literal) and looks_like_path(this.name):
-        return path_name(this.name)
+        return path_name(this.name, context)
     return None
 
 

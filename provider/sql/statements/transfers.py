@@ -15,7 +15,7 @@ def load(command: Load, scope: Scope) -> None:
     context = scope.context
     target = open_target(command.table, context)
     try:
-        files.read_paths([files.path_name(path) for path in command.paths], context)
+        files.read_paths([files.path_name(path, context) for path in command.paths], context)
     finally:
         target.write([], context)
 
@@ -23,7 +23,7 @@ def load(command: Load, scope: Scope) -> None:
 def unload(command: Unload, scope: Scope) -> None:
     relation = trace_query(command.query, scope)
     if command.path is not None:
-        write_path(files.path_name(command.path), relation, scope.context)
+        write_path(files.path_name(command.path, scope.context), relation, scope.context)
 
 
 def write_path(path: str, relation: Relation, context: Context) -> None:
