@@ -1,7 +1,7 @@
 """Traces changed files against the schemas in the store."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,7 +35,8 @@ def trace_files(connection: Connection, project: Project, files: Sequence[Path],
     for path in files:
         origin, source = _stored_origin(connection, path)
         if path.suffix.lower() == ".json":
-            proposal.found |= _trace_manifest(path, warehouses.named(_chosen(warehouse, warehouses)), schemas)
+            models = _trace_manifest(path, warehouses.named(_chosen(warehouse, warehouses)), schemas)
+            proposal.found |= {origin: Found() for origin in _stored_models(connection, models)} | models
             continue
         script = "" if source and not path.exists() else read_script(path, origin)
         if isinstance(script, Problem):
@@ -69,6 +70,12 @@ def _stored_origin(connection: Connection, path: Path) -> tuple[str, str | None]
     endings = [str(Path(*parts[start:])) for start in range(len(parts))]
     known = graph.live_origins(connection, endings)
     return next(((ending, known[ending]) for ending in endings if ending in known), (str(path), None))
+
+
+def _stored_models(connection: Connection, models: Iterable[str]) -> set[str]:
+    """All that the store has from the same dbt project, so that a deleted model is noticed."""
+    sources = set(graph.live_origins(connection, models).values())
+    return {derivation.origin for source in sources for _, derivation in graph.live_derivations(connection, source)}
 
 
 def _trace_manifest(path: Path, warehouse: Warehouse, schemas: KnownSchemas) -> dict[str, Found]:

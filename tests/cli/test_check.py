@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -104,3 +105,27 @@ def test_a_ci_job_needs_only_the_export(workspace, command, tmp_path_factory):
     done = subprocess.run(arguments, cwd=checkout, env={}, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "")
     assert "Breaks: shop.dw.clean.amount is dropped or renamed\n  dashboards: Finance" in done.stdout
+
+
+def test_a_dbt_manifest_is_checked_model_by_model(workspace, command, company):
+    def manifest(**models):
+        nodes = {
+            f"model.shop.{name}": {"resource_type": "model", "name": name, "unique_id": f"model.shop.{name}"}
+            | {"database": "shop", "schema": "dw", "compiled_code": sql, "config": {"materialized": "table"}}
+            for name, sql in models.items()
+        }
+        return workspace.write("manifest.json", json.dumps({"nodes": nodes}))
+
+    clean, fees = "SELECT id, {}, email, md5(email) AS hash FROM raw.orders", "SELECT fee FROM raw.orders"
+    (workspace.folder / "etl/clean.sql").unlink()
+    company["sources"]["dbt"] = {"type": "dbt", "warehouse": "dwh", "path": "manifest.json"}
+    workspace.configure(**company)
+    file = manifest(clean=clean.format("amount"), fees=fees)
+    assert command("sync", "--no-publish").status == 0
+    assert command("check", file, "--format", "json").json()["status"] == "ok"
+
+    outcome = command("check", manifest(clean=clean.format("amount AS gross")), "--format", "json")
+    assert findings(outcome) == [
+        ("break", "shop.dw.clean", "amount", ["Finance"]),
+        ("meaning", "shop.dw.fees", None, []),
+    ]
