@@ -12,7 +12,7 @@ import tempfile
 import time
 from types import SimpleNamespace
 
-ROUNDS = 5
+ROUNDS = 3
 SIZES = {
     "1 statement, 10 columns": (1, 10),
     "10 statements, 30 columns": (10, 30),
@@ -88,6 +88,7 @@ def main():
             "AIRFLOW__LOGGING__LOGGING_LEVEL": "ERROR",
             "AIRFLOW__OPENLINEAGE__EXECUTION_TIMEOUT": "60",  # so that a slow event is measured, not cut short
             "AIRFLOW__OPENLINEAGE__EXTRACTORS": "fieldline.extractors.SqlExtractor",
+            "AIRFLOW__OPENLINEAGE__TRANSPORT": '{"type": "console"}',  # without one, lineage is off and nothing loads
         }
         from tests.support.postgres import running_postgres
 
