@@ -43,13 +43,14 @@ def test_the_dags_follow_the_config_and_parsing_touches_nothing(airflow, workspa
 def test_lineage_waits_for_the_marker_even_in_a_run_with_no_logical_date(airflow, workspace, scheme):
     marker = f"{scheme}{workspace.folder}/done_${{bizdate}}.flag"
     workspace.configure(warehouses=LAKE, sources={"etl": ETL | {"marker": marker}}, dags=IMPATIENT)
-    manual = {"dag_id": "fieldline_lineage", "logical_date": None, "run_after": datetime(2026, 3, 9, tzinfo=UTC)}
+    due = datetime(2026, 3, 9, minute=len(scheme), tzinfo=UTC)  # OpenLineage makes the run's id from it
+    manual = {"dag_id": "fieldline_lineage", "logical_date": None, "run_after": due}
     workspace.write("done_2026-03-08.flag", "")
     states = airflow.run(**manual)
     assert (states["wait_for_etl"], states["sync_etl"], states["outcome"]) == ("failed", *["upstream_failed"] * 2)
 
     workspace.write("done_2026-03-09.flag", "")
-    manual["run_after"] = manual["run_after"].replace(hour=1)
+    manual["run_after"] = due.replace(hour=1)
     assert set(airflow.run(**manual).values()) == {"success"}
     assert workspace.derivations()
 
