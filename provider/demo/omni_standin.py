@@ -132,6 +132,7 @@ class OmniStandIn:
             "/v1/models": self._models,
             "/v1/models/([^/]+)/yaml": self._yaml,
             "/v1/documents": self._documents,
+            "/v1/folders": self._folders,
             "/v1/schedules": self._schedules,
             "/unstable/documents/([^/]+)/export": self._export,
         }
@@ -197,6 +198,15 @@ class OmniStandIn:
 
         listed = [document for document in self.documents if not document.deleted or "includeDeleted" in included]
         return page(request, listed, record, 50)
+
+    def _folders(self, request: Request) -> Json:
+        def record(path: str) -> Json:
+            ids = {"id": stable_id(path), "ownerId": stable_id("owner")}
+            return {**ids, "name": path.rpartition("/")[2].title(), "path": path, "url": f"/f/{path}"}
+
+        splits = [document.folder.split("/") for document in self.documents]
+        paths = {"/".join(parts[: depth + 1]) for parts in splits for depth in range(len(parts))}
+        return page(request, sorted(paths), record, 20)
 
     def _schedules(self, request: Request) -> Json:
         def record(entry: tuple[Document, str]) -> Json:

@@ -82,21 +82,11 @@ class FaultyOmni(OmniStandIn):
     def routes(self):
         return super().routes() | {
             "/v2/documents/([^/]+)": self._state,
-            "/v1/folders": self._folders,
             "/v1/documents/([^/]+)": self._document,
             "/v1/models/([^/]+)/topic/([^/]+)": self._topic,
             "/v1/documents/([^/]+)/queries": self._queries,
             "/v1/models/([^/]+)/schemas": self._schemas,
         }
-
-    def _folders(self, request):
-        def record(path):
-            ids = {"id": stable_id(path), "ownerId": stable_id("owner")}
-            return {**ids, "name": path.rpartition("/")[2].title(), "path": path, "url": f"/f/{path}"}
-
-        splits = [document.folder.split("/") for document in self.documents]
-        paths = {"/".join(parts[: depth + 1]) for parts in splits for depth in range(len(parts))}
-        return page(request, sorted(paths), record, 20)
 
     def _topic(self, _, model_id, name):
         """A workbook's model has the topics of its shared model."""

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from ...api_client import ApiClient, paged
 from ...errors import ApiError
-from .definitions import Contents, Layer, Names
+from . import problems
+from .definitions import Contents, Names
 from .reading import documents
 from .reading.model_json import read_types
 from .reading.model_yaml import ModelFiles, read_model
@@ -117,8 +118,9 @@ class OmniApi:
             self._exports_answered += 1
             return exported
         if state := self._if_offered("/v2/documents/{}", document.identifier, holding="queryPresentations"):
-            workbook = self._workbook(word(state.get("workbookModelId")), redact)
-            contents = replace(documents.from_state(state, redact), workbook=workbook)
+            contents = self._with_workbook(
+                documents.from_state(state, redact), word(state.get("workbookModelId")), redact
+            )
         else:
             contents = self._classic(document, redact)
         self._exports_refused += bool(asks)  # only now is it clear that the document itself is not what was refused
@@ -138,12 +140,13 @@ class OmniApi:
         """The first route is deprecated, but the second lacks the dashboard's filters."""
         answer = self._if_offered("/v1/documents/{}", document.identifier, holding="queryPresentations")
         answer = answer or self._get("/v1/documents/{}/queries", document.identifier, holding="queries")
-        contents = documents.from_classic(answer, redact)
+        contents = documents.from_classic(answer, redact, has_dashboard=document.has_dashboard)
         listed = self._listing("/v1/models", modelId=contents.model_id) if contents.model_id else ()
         model = next((one for one in listed if one.get("id") == contents.model_id), {})
         if model.get("modelKind") != "WORKBOOK":
             return contents
-        return Contents(word(model.get("baseModelId")), contents.tiles, self._workbook(contents.model_id, redact))
+        shared = replace(contents, model_id=word(model.get("baseModelId")))
+        return self._with_workbook(shared, contents.model_id, redact)
 
     def _if_offered(self, route: str, *ids: str, holding: str) -> Json | None:
         try:
@@ -153,8 +156,12 @@ class OmniApi:
                 raise
             return None
 
-    def _workbook(self, model_id: str, redact: Redact) -> Layer:
-        return documents.redacted_layer(self.model(model_id, mode="extension").layer, redact) if model_id else Layer()
+    def _with_workbook(self, contents: Contents, model_id: str, redact: Redact) -> Contents:
+        if not model_id:
+            return contents
+        files = self.model(model_id, mode="extension")
+        gaps = (*contents.gaps, *(problems.bad_file(path, model_id) for path in files.unreadable.values()))
+        return replace(contents, workbook=documents.redacted_layer(files.layer, redact), gaps=gaps)
 
     def _listing(self, route: str, **params: str) -> Iterator[Json]:
         def fetch(cursor: str | None) -> tuple[list[Json], str | None]:

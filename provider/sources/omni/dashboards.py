@@ -41,6 +41,7 @@ def add_document(shared: Resolver, document: Listed, contents: Contents, harvest
             _show(dashboard, assembly, tile)
     dangling = {name for tile in contents.tiles if tile.query.sql is None for name in tile.dashboard_filters}
     dashboard.add_rows(failing(*(model.unknown("field", name) for name in sorted(dangling - filters_found))))
+    dashboard.add_rows(failing(*contents.gaps))
     properties = {
         "model": model.name,
         "schedules": "; ".join(document.schedules),
@@ -82,6 +83,8 @@ def _fill_tile(assembly: Assembly, resolver: Resolver, tile: Tile, contents: Con
         query = _on_dashboard(resolver, tile, sorted(filters))
     result = queries.of_query(resolver, query)
     assembly.add_rows(result.rows)
+    if contents.query_models is None and query.sql is None and _lacks_a_field(result):
+        assembly.add_rows(failing(problems.no_query_models()))
     for name, lineage in result.columns.items():
         found = resolver.find(name) if query.sql is None else None
         if found:
@@ -94,6 +97,11 @@ def _fill_tile(assembly: Assembly, resolver: Resolver, tile: Tile, contents: Con
     return filters
 
 
+def _lacks_a_field(result: Relation) -> bool:
+    parts = (result.rows, *result.columns.values())
+    return any(problem.cause == problems.DANGLING for part in parts for problem in part.problems)
+
+
 def _on_dashboard(resolver: Resolver, tile: Tile, filters: list[str]) -> Query:
     """The query with the dashboard's filters that can reach it, and every field that a viewer can switch to."""
     query = tile.query
@@ -101,9 +109,11 @@ def _on_dashboard(resolver: Resolver, tile: Tile, filters: list[str]) -> Query:
     if not filters and not swapped:
         return query
     topic = resolver.scope.topic(query.topic)
+    members = (topic and topic.definition.members) or ()
     views = {name.partition(".")[0] for name in query.fields}.union(
         resolver.scope.paths(queries.base_view(resolver, query)),
         topic.definition.joined if topic else (),
+        (f"@{name}" for name in (*members, "_shared_dimensions_", "_shared_views_", "_shared_measures_") if members),
     )
 
     def joinable(names: list[str]) -> list[str]:
@@ -114,15 +124,15 @@ def _on_dashboard(resolver: Resolver, tile: Tile, filters: list[str]) -> Query:
 
 def _with_query_model(resolver: Resolver, tile: Tile, contents: Contents) -> Resolver | Lineage:
     """An export seldom says which query model is a tile's. It is the one with the fields that nothing else has."""
-    query, layers = tile.query, resolver.scope.layers[1:]
-    if tile.query_model in contents.query_models:
-        return Resolver(resolver.model, *layers, contents.query_models[tile.query_model], to_views=True)
+    query, layers, models = tile.query, resolver.scope.layers[1:], contents.query_models or {}
+    if tile.query_model in models:
+        return Resolver(resolver.model, *layers, models[tile.query_model], to_views=True)
     used = (name for calculation in query.calculations.values() for name, _ in calculation.uses)
     names = [name for name in (*query.fields, *query.filters, *used) if name not in query.calculations]
-    unknown = [name for name in names if contents.query_models and not queries.scoped(resolver, query).find(name)]
+    unknown = [name for name in names if models and not queries.scoped(resolver, query).find(name)]
     if not unknown:
         return resolver
-    candidates = [Resolver(resolver.model, *layers, layer, to_views=True) for layer in contents.query_models.values()]
+    candidates = [Resolver(resolver.model, *layers, layer, to_views=True) for layer in models.values()]
     scores = [sum(bool(queries.scoped(one, query).find(name)) for name in unknown) for one in candidates]
     best = [one for one, score in zip(candidates, scores, strict=True) if score == max(scores) > 0]
     if len({_outcome(queries.of_query(one, query)) for one in best}) > 1:

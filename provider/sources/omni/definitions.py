@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from ...model import EdgeKind
+from ...model import EdgeKind, Problem
 
 Names = tuple[str, ...]
 Uses = tuple[tuple[str, EdgeKind], ...]  # field references, and how each one counts
@@ -99,6 +99,9 @@ class Table(Definition, frozen=True):
     query: Query | None = None
     uploaded: bool | None = None
 
+    def parts(self) -> tuple[str | None, str | None, str | None]:
+        return self.catalog, self.schema, self.name or self.stem
+
 
 class Dbt(Definition, frozen=True):
     name: str = ""
@@ -179,4 +182,5 @@ class Contents(Definition, frozen=True):
     model_id: str
     tiles: tuple[Tile, ...] = ()
     workbook: Layer = Layer()
-    query_models: dict[str, Layer] = {}
+    query_models: dict[str, Layer] | None = None  # only the export has them
+    gaps: tuple[Problem, ...] = ()  # what Omni's answer lacked

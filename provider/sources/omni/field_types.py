@@ -18,8 +18,8 @@ class _Entry(msgspec.Struct):
     types: dict[str, str]
 
 
-def add_types(models: Sequence[SharedModel], api: OmniApi, cache: Cache, *, refresh: bool) -> None:
-    """Reads each topic that is needed once. With `refresh`, the one read longest ago is read again."""
+def add_types(models: Sequence[SharedModel], api: OmniApi, cache: Cache, *, refresh: bool) -> list[str]:
+    """Reads each topic that is needed once, and with `refresh` the stalest again. Gives those left without types."""
     topics = {f"{_PREFIX}{model.id}.{topic}": (model, topic) for model in models for topic in _covering_topics(model)}
     entries: dict[str, _Entry] = dict(cache.items(_PREFIX, _Entry))
     known = sorted(topics.keys() & entries.keys(), key=lambda key: (entries[key].read_at, key))
@@ -35,6 +35,7 @@ def add_types(models: Sequence[SharedModel], api: OmniApi, cache: Cache, *, refr
         cache.put({key: entries[key]})
     for key in topics.keys() & entries.keys():
         topics[key][0].types |= entries[key].types
+    return [key.removeprefix(_PREFIX) for key in topics if key not in entries or not entries[key].types]
 
 
 def _covering_topics(model: SharedModel) -> list[str]:

@@ -11,7 +11,7 @@ from ..context import SourceContext
 from . import problems
 from .api import Connection, ListedModel, OmniApi
 from .definitions import Contents, Layer
-from .offloaded import read_files
+from .offloaded import read_files, views_in_document
 from .options import Options
 from .reading.model_yaml import ModelFiles
 from .resolving.database import Database
@@ -32,9 +32,7 @@ class Instance:
 
     def expect(self, contents: Contents) -> None:
         """Notes the views that a document uses, before its model is read."""
-        queries = [tile.query for tile in contents.tiles if tile.query.sql is None]
-        used = {name.partition(".")[0] for query in queries for name in (*query.fields, *query.filters)}
-        self._expected[contents.model_id] |= used
+        self._expected[contents.model_id] |= views_in_document(contents)
 
     def admitted_models(self) -> Iterator[SharedModel]:
         """Those that cannot be read keep their views and topics."""
@@ -84,7 +82,10 @@ class Instance:
             connections = self._api.connections()
         except ApiError as error:
             remembered: list[Connection] | None = cache.get("connections", list[Connection])
-            fix = "The last listing was used." if remembered else "Map each connection by id, with its database."
+            if self._is_mapped_by_id():
+                return remembered or []
+            by_id = "Map each connection by id, with its database and schema."
+            fix = "The last listing was used." if remembered else by_id
             self._harvest.problems.append(problems.unlisted("Omni's connections", error, fix))
             if error.transient and remembered is None:
                 raise
@@ -96,6 +97,14 @@ class Instance:
                 hint = suggestion(name, (connection.name for connection in connections))
                 self._harvest.problems.append(problems.unused_mapping(name, hint))
         return connections
+
+    def _is_mapped_by_id(self) -> bool:
+        """Whether the options say all that a listing of connections would."""
+        ids = {model.connection_id.casefold() for model in self._listed.values()}
+        return bool(self._options.connections) and all(
+            name.strip().casefold() in ids and mapped.database and mapped.default_schema
+            for name, mapped in self._options.connections.items()
+        )
 
     def _read(self, listed: ListedModel) -> SharedModel | ApiError:
         connection = self._connection(listed.connection_id)

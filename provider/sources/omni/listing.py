@@ -54,7 +54,7 @@ def _remembered(name: str, listing: Callable[[], Iterable[tuple[str, str]]], cac
     try:
         pairs = sorted(set(listing()))
     except ApiError as error:
-        harvest.details.setdefault("unlisted", {})[name] = str(error)
+        harvest.problems.append(problems.unlisted(f"Omni's {name}", error, "They stay as they were last listed."))
         return cache.get(name, Pairs) or []
     cache.put({name: pairs})
     return pairs

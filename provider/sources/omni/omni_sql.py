@@ -9,6 +9,7 @@ _REFERENCE = re.compile(r"\$\{\s*([^{}'\"\n]+?)\s*\}")
 _DBT_REF = re.compile(r"""\{\{-?\s*ref\(\s*(?:["']\w+["']\s*,\s*)?["'](\w+)["']\s*\)\s*-?\}\}""")
 _CONSTANT = re.compile(r"@\{\s*(\w+)\s*\}")
 _TAG = re.compile(r"\{\{\{?\s*([#^/]?)\s*([\w.\[\]@]+)\s*\}\}\}?")
+_COMMENT = re.compile(r"\{\{![^{}]*\}\}")
 _TOKEN = re.compile("|".join(pattern.pattern for pattern in (_REFERENCE, _DBT_REF, _CONSTANT, _TAG)))
 _MASK = re.compile(r"__omni_(\d+)_")
 _LOOKER_TABLE = re.compile(r"\$\{\s*TABLE\s*\}\.", re.IGNORECASE)
@@ -33,12 +34,16 @@ def redact_omni(sql: str, dialect: str, redactor: Callable[[str, str], str] = re
     def unmask(match: re.Match[str]) -> str:
         return tokens[int(match[1])] if int(match[1]) < len(tokens) else match[0]
 
-    return _MASK.sub(unmask, redactor(_TOKEN.sub(mask, sql), dialect))
+    return _MASK.sub(unmask, redactor(_TOKEN.sub(mask, _COMMENT.sub("", sql)), dialect))
 
 
 def is_withheld(sql: str) -> bool:
     """Omni blanks SQL for a key that may not view it."""
     return _WITHHELD.fullmatch(sql) is not None and sql.strip() not in ("redacted", "*")
+
+
+def references(sql: str) -> list[str]:
+    return [name.lower() for name in _REFERENCE.findall(sql)]
 
 
 def user_attributes(sql: str) -> list[str]:
@@ -66,6 +71,7 @@ def renderings(sql: str, choices: Callable[[str], Sequence[str]]) -> list[str]:
 
     Tags that stand for a value stay, since the tracer knows those.
     """
+    sql = _COMMENT.sub("", sql)
     tags = [(match[1], match[2]) for match in _TAG.finditer(sql)] if "{{" in sql else []
     if not tags:
         return [sql]

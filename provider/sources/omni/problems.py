@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from ...model import Problem
 
 CIRCULAR = "circular_reference"
+DANGLING = "dangling_reference"
+_ALLOW_EXPORT = "Use an API key that may export the document."
 _VALIDATE = "Correct or remove the reference in Omni."
 
 
@@ -25,6 +27,26 @@ def unreadable(what: str, reason: object) -> Problem:
     return Problem("unreadable", f"Cannot read {what}: {reason}", "Its lineage stays as it was last read.")
 
 
+def no_filters() -> Problem:
+    message = "Omni sent only the queries. The dashboard's filters are missing, and every query counts as shown."
+    return Problem("partial_document", message, _ALLOW_EXPORT)
+
+
+def no_filter_map() -> Problem:
+    message = "Omni did not say which tiles the dashboard's filters reach, so each counts for every tile."
+    return Problem("partial_document", message, _ALLOW_EXPORT)
+
+
+def no_query_models() -> Problem:
+    message = "A missing field may be one that this tile defines, which only Omni's export would show."
+    return Problem("partial_document", message, _ALLOW_EXPORT)
+
+
+def no_query(tile: str, kind: str) -> Problem:
+    message = f"Omni sent no query for the {kind + ' ' if kind else ''}tile {tile}, so it has no lineage."
+    return Problem("partial_document", message, "Nothing is lost if it shows only text or an uploaded file.")
+
+
 def bad_file(path: str, model: str) -> Problem:
     message = f"The file {path} is not a valid YAML mapping, or is too large or deep."
     return Problem("unreadable_file", message, "Correct it in Omni's model editor.", f"Omni model {model}")
@@ -36,7 +58,7 @@ def missing_model(model_id: str) -> Problem:
 
 
 def unknown(kind: str, name: str) -> Problem:
-    return Problem("dangling_reference", f"The model has no {kind} {name}.", _VALIDATE)
+    return Problem(DANGLING, f"The model has no {kind} {name}.", _VALIDATE)
 
 
 def circular(name: str) -> Problem:
@@ -77,6 +99,11 @@ def uploaded(view: str) -> Problem:
 def virtual_schema(schema: str) -> Problem:
     message = f"The schema {schema} exists only in Omni, and the view does not say where dbt builds it."
     return Problem("virtual_schema", message, f"Add `schemas: {{{schema}: <schema>}}` to the connection's mapping.")
+
+
+def templated_table() -> Problem:
+    message = "The name of the view's table holds a template, so it can differ from one viewer to the next."
+    return Problem("template", message, "If it is the schema, add it to `schemas` in the connection's mapping.")
 
 
 def no_join(left: str, right: str) -> Problem:

@@ -33,8 +33,8 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
         for contents in library.all_contents(documents):
             instance.expect(contents)
         models = list(instance.admitted_models())
-        if options.field_types:
-            add_types(models, api, context.cache, refresh=options.refresh > 0)
+        if options.field_types and (untyped := add_types(models, api, context.cache, refresh=options.refresh > 0)):
+            result.details["untyped_topics"] = untyped
         for model in context.progress(models, "Resolving models", len(models)):
             add_model(model, base_url, result)
         _add_documents(context.progress(documents, "Resolving documents", len(documents)), library, instance, result)

@@ -40,7 +40,11 @@ def define(site, definition, section="dimensions", more=""):
             ["orders.status identity", "orders.amount_eur window"],
         ),
         ("{extends: [users.country], label: Land}", ["users.country identity"]),
-        ("{sql: '(SELECT max(rate) FROM fx.rates WHERE id = ${id})'}", ["fx.rates.rate aggregation"]),
+        (
+            "{sql: '(SELECT max(rate) FROM fx.rates WHERE id = ${id})'}",
+            ["fx.rates.rate aggregation", "fx.rates.id conditional", "orders.id conditional"],
+        ),
+        ("{sql: 'tax {{! not net }} + 1'}", ["orders.tax transformation"]),
         ("{sql: '(SELECT max(u.country) FROM ${users} u)'}", ["users.country aggregation"]),
         ("{sql: 'tax > {{ omni_attributes.floor }}'}", ["orders.tax transformation"]),
         ("{sql: '{{ filters.v.created_at.range_start }}'}", []),
@@ -181,3 +185,22 @@ def test_fields_are_described(site):
     assert [field.type.lower() for field in datasets["view.users"].fields] == ["bigint", "text"]
     (derivation,) = (one for one in site.workspace.derivations("omni") if one.output == datasets["view.orders"].id)
     assert derivation.expressions == {"amount": "amount_eur", "count": "COUNT(*)", "total": "SUM(${amount})"}
+
+
+def test_a_subquery_in_a_field_does_not_decide_the_views_rows(site):
+    assert "users.country conditional" in define(
+        site, "{sql: \"id IN (SELECT id FROM mart.users WHERE country = 'x')\"}"
+    )
+    assert site.into("view.v") == set()
+
+
+def test_a_dangling_filter_names_its_measure(site):
+    define(site, "{aggregate_type: count, filters: {gone: {is: 1}}}", "measures")
+    assert [problem.message for problem in site.report.problems] == ["In v.x: The model has no field v.gone."]
+
+
+def test_a_measures_filter_by_a_query_does_not_decide_the_views_rows(site):
+    site.add("--- vip.query.view\nsql: SELECT id FROM mart.users WHERE country = 'x'\ndimensions: {id: {}}")
+    edges = define(site, "{aggregate_type: count, filters: {user_id: {field_name_in_query: vip.id}}}", "measures")
+    assert "users.country conditional" in edges
+    assert site.into("view.v") == set()

@@ -138,7 +138,7 @@ def test_odd_shapes_never_crash(changes, dialect):
     listed = Listed("d", "D", "", "", (), (), (), "", "", True, False)
     add_document(Resolver(model, to_views=True), listed, from_export(export, database.redact), harvest)
     for value in (*both, *(value for _, value in changes)):
-        from_classic({"queries": value, "filterConfig": value}, str)
+        from_classic({"queries": value, "filterConfig": value}, str, has_dashboard=True)
         from_state({"queryPresentations": {"data": value}, "controls": {"data": value}, "containers": value}, str)
 
     described = {one.id: one for found in harvest.found.values() for one in found.datasets}

@@ -104,7 +104,8 @@ def test_real_documents_lack_only_their_model(site, name, edge):
     lacks = ("missing_model", "missing_schema", "ambiguous_column")
     defects = [problem.message for problem in report.problems if problem.cause not in lacks]
     stale_calculation = ["Column week_start is not in the tile's SQL."]
-    assert defects == (stale_calculation if name == "document_v1_sql_tiles" else [])
+    no_filter_map = ["Omni did not say which tiles the dashboard's filters reach, so each counts for every tile."]
+    assert defects == (stale_calculation + no_filter_map if name == "document_v1_sql_tiles" else [])
     assert edge is None or edge in {source for source, _, _ in site.edges()}
 
 

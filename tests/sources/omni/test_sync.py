@@ -71,10 +71,12 @@ def test_the_stable_routes_give_the_same_lineage(site, boards, route):
         for board in boards:
             board.filters = board.metadata = {}
     site.sync()
+    before = site.edges()
     site.omni.refuses_export = True
     site.omni.classic = {board.identifier for board in boards if route != "v2"}
     report = site.sync(refresh=8, workers=1)
-    assert (report.problems, report.counts["documents_read"], report.counts["derivations_changed"]) == ([], 8, 0)
+    assert (site.edges(), report.counts["documents_read"]) == (before, 8)
+    assert site.causes() == ([] if route == "v2" else ["partial_document"])
     assert len(exported(site)) == 3
 
 
@@ -248,3 +250,69 @@ def test_no_value_reaches_the_store(site):
         assert site.into("tile.d1.2.orders.own") >= {"view.orders.status transformation"}
         stored = b"".join(path.read_bytes() for path in site.workspace.folder.glob("store.db*") if path.is_file())
         assert not [text for text in (b"SECRET", b"sample-value", b"98765", b"omni_osk") if text in stored]
+
+
+@pytest.mark.parametrize(
+    ("refused", "lacking"), [("/v2/", "which tiles"), (r"/documents/\w+\?", "filters are missing")]
+)
+def test_a_route_that_lacks_the_filters_says_so_on_every_run(site, refused, lacking):
+    site.dashboard(tile("T", ["orders.id"]), filters={"f": {"fieldName": "orders.status"}})
+    site.omni.refuses_export = True
+    site.omni.fail(refused, 404)
+    for _ in range(2):
+        (problem,) = site.sync(refresh=0).problems
+        assert (problem.cause, problem.where) == ("partial_document", "Omni document Board d1 (d1)")
+        assert lacking in problem.message
+    site.omni.refuses_export = False
+    assert not site.sync().problems
+
+
+def test_what_else_the_stable_routes_lack_is_reported(site):
+    site.dashboard(tile("T", ["orders.own"]))
+    site.omni.refuses_export, site.omni.workbook_files["d1"] = True, {"orders.view": "dimensions: ["}
+    site.sync()
+    assert site.causes() == ["dangling_reference", "partial_document", "unreadable_file"]
+
+
+def test_schedules_and_types_that_cannot_be_read(site):
+    site.dashboard(tile("T", ["orders.id"]), schedules=["0 9 * * ? *"])
+    site.sync()
+    site.omni.fail("/schedules", 403)
+    report = site.sync()
+    assert (site.causes(), report.failure) == (["unlisted"], "")
+    assert "schedules" in site.datasets()["dashboard.d1"].properties
+    assert report.details["untyped_topics"] == [f"{site.model.id}.sales"]
+
+
+def test_a_full_mapping_by_id_needs_no_listing_of_connections(site):
+    site.omni.fail("/connections", 403)
+    mapping = {"warehouse": "dwh", "database": "shop", "schema": "mart"}
+    assert not site.sync(connections={site.omni.connections[0].id: mapping}).problems
+    assert site.into("view.users.id") == {"mart.users.id identity"}
+
+
+@pytest.mark.parametrize(
+    ("view", "sql"),
+    [
+        ("schema: mart", "SELECT ${old__sales.id} FROM ${orders}"),
+        ("extends: [old__sales]", ""),
+        ("sql: SELECT id FROM ${old__sales}", ""),
+        ("query: {fields: [old__sales.id]}", ""),
+        ("dimensions: {x: {sql: '${old__sales.id}'}}", ""),
+    ],
+)
+def test_whatever_refers_to_an_offloaded_schema_loads_it(site, view, sql):
+    site.add("""
+        --- old/sales.view
+        # Reference this view as old__sales
+        {schema: old, dimensions: {id: {sql: "${older__sales.id}"}}}
+        --- older/sales.view
+        # Reference this view as older__sales
+        {schema: older, dimensions: {id: {}}}
+    """)
+    site.model.files["mart/v.view"] = view
+    site.omni.offloaded = {"old", "older"}
+    site.dashboard(tile("T", sql=sql))
+    site.sync()
+    assert "dangling_reference" not in site.causes()
+    assert site.into("view.old__sales.id") == {"older.sales.id identity"}

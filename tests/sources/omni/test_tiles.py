@@ -1,3 +1,5 @@
+import pytest
+
 from fieldline.demo.omni_standin import tile
 
 
@@ -91,7 +93,7 @@ def test_sql_with_references(site):
     sql = "SELECT ${users.country}, ${orders.total} / 2 AS half FROM ${sales} WHERE ${orders.status} = 'x'"
     site.dashboard(tile("T", sql=sql))
     assert not site.sync().problems
-    assert site.into("tile.d1.1.users.country") == {"view.users.country transformation"}
+    assert site.into("tile.d1.1.users.country") == {"view.users.country identity"}
     assert site.into("tile.d1.1.half") == {"view.orders.total transformation"}
     assert site.into("tile.d1.1") == {"view.orders.status filter"}
     assert site.inputs("tile.d1.1") == {"topic.sales", "view.orders", "view.users"}
@@ -198,3 +200,67 @@ def test_a_tiles_own_fields(site):
     assert site.into("tile.d1.3.orders.twice") == {"view.orders.user_id identity"}
     assert site.into("tile.d1.4.orders.twice") == set()
     assert "ambiguous_field" in site.causes()
+
+
+@pytest.mark.parametrize("dialect", ["postgres", "snowflake", "bigquery", "mysql", "clickhouse", "tsql", "databricks"])
+def test_a_reference_in_sql_keeps_its_kind_at_any_depth(site, dialect):
+    site.dialect = dialect
+    sql = """WITH a AS (SELECT ${orders.amount} AS v, ${orders.id} + 1 AS w, tax FROM ${orders}) {{! a note }}
+        SELECT v, w, tax, ${orders.status} FROM a ORDER BY v;"""
+    site.dashboard(tile("T", sql=sql))
+    assert not site.sync().problems
+    edges = {(source.lower(), target.lower(), kind) for source, target, kind in site.edges()}
+    assert {(source.rpartition("orders.")[2], end, kind) for source, end, kind in edges if end.startswith("tile")} == {
+        ("amount", "tile.d1.1.v", "identity"),
+        ("id", "tile.d1.1.w", "transformation"),
+        ("tax", "tile.d1.1.tax", "identity"),
+        ("status", "tile.d1.1.orders.status", "identity"),
+        ("amount", "tile.d1.1", "sort"),
+    }
+
+
+def test_sql_on_a_topic_sees_the_topics_own_fields(site):
+    site.add("--- own.topic\nbase_view: orders\nviews: {orders: {dimensions: {gross: {sql: '${amount} + tax'}}}}")
+    site.dashboard(tile("T", sql="SELECT ${orders.gross} AS gross FROM ${own}"))
+    assert not site.sync().problems
+    assert site.into("tile.d1.1.gross") == {"view.orders.amount transformation", "mart.orders.tax transformation"}
+
+
+def test_a_star_over_a_query_view(site):
+    site.add("--- facts.query.view\nquery: {base_view: orders, fields: {orders.user_id: who, orders.total: spent}}")
+    site.dashboard(tile("T", sql="SELECT * FROM ${facts}"))
+    assert not site.sync().problems
+    assert [field.name for field in site.datasets()["tile.d1.1"].fields] == ["who", "spent"]
+    assert site.into("tile.d1.1.spent") == {"view.orders.total identity"}
+
+
+def test_a_filter_by_another_query(site):
+    other = {"type": "query", "field_name": "users.id", "query": tile("", filters=["users.country"])["query"]}
+    shown = tile("T", ["orders.id"])
+    shown["query"]["filters"] = {"orders.user_id": other}
+    site.dashboard(shown)
+    assert not site.sync().problems
+    assert site.into("tile.d1.1") == {f"view.{name} filter" for name in ("orders.user_id", "users.id", "users.country")}
+
+
+def test_dashboard_filters_reach_a_composite_topic(site):
+    site.add("--- both.composite_topic\ntopics: [sales]\nshared_views: [users]")
+    filters = {"a": {"fieldName": "@_shared_views_.users.country"}, "b": {"fieldName": "@other.orders.id"}}
+    site.dashboard(tile("T", ["@sales.orders.total"], topic="both", table=""), filters=filters)
+    assert not site.sync().problems
+    assert site.into("tile.d1.1") == {"view.users.country filter"}
+
+
+@pytest.mark.parametrize("refuses_export", [False, True])
+def test_a_tile_that_comes_without_a_query_is_reported(site, refuses_export):
+    site.omni.refuses_export = refuses_export
+    site.dashboard(
+        {"name": "Targets", "type": "csv", "query": {}},
+        {"name": "Heading", "type": "blank", "query": {}},
+        tile("Empty tab"),
+        tile("Withheld", rewriteSql=False) | {"isSql": True},
+    )
+    assert sorted(problem.message for problem in site.sync().problems) == [
+        "Omni did not send the SQL of the tile.",
+        "Omni sent no query for the csv tile Targets, so it has no lineage.",
+    ]

@@ -183,3 +183,20 @@ def test_an_unreadable_file_keeps_its_view(site, text):
     site.model.files["mart/users.view"] = text
     assert "unreadable_file" in {problem.cause for problem in site.sync().problems}
     assert site.into("view.users.id") == {"mart.users.id identity"}
+
+
+def test_templates_and_constants_in_a_tables_name(site):
+    site.add("""
+        --- model
+        constants: {year: {value: y2026}}
+        --- fixed.view
+        {schema: mart, table_name: "sales_@{year}", dimensions: {id: {}}}
+        --- own.view
+        {schema: "{{ omni_attributes.tenant }}", dimensions: {id: {}}}
+    """)
+    site.sync()
+    assert site.into("view.fixed.id") == {"mart.sales_y2026.id identity"}
+    assert (site.causes(), site.inputs("view.own")) == (["template"], set())
+    mapping = {"warehouse": "dwh", "schemas": {"{{ omni_attributes.tenant }}": "acme"}}
+    assert not site.sync(connections={"Production": mapping}).problems
+    assert site.into("view.own.id") == {"acme.own.id identity"}

@@ -5,10 +5,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from ....model import Problem
+from .. import problems
 from ..definitions import Contents, FieldDef, Join, Layer, Names, Table, Tile, ViewDef
 from .model_json import read_layer
 from .queries import Redact, controlled_fields, read_query
 from .shapes import Json, key, keys, mapping, nodes, records, word, words
+
+_WITHOUT_DATA = ("blank", "app")  # types of tile
 
 
 class _Control(NamedTuple):
@@ -37,6 +41,7 @@ def from_export(export: Json, redact: Redact) -> Contents:
         tiles,
         read_layer(workbook, redact),
         {model_id: read_layer(mapping(model), redact) for model_id, model in query_models.items()},
+        _unread(presentations),
     )
 
 
@@ -51,10 +56,12 @@ def from_state(state: Json, redact: Redact) -> Contents:
     placed = {word(node.get("attachedQueryKey")) for node in layout}
     placed |= {word(node.get("id")) for node in layout if node.get("type") == "query"}
     hidden = presentations.keys() - placed if placed & presentations.keys() else ()
-    return Contents(word(state.get("modelId")), _tiles(presentations, controls, hidden, redact))
+    return Contents(
+        word(state.get("modelId")), _tiles(presentations, controls, hidden, redact), gaps=_unread(presentations)
+    )
 
 
-def from_classic(answer: Json, redact: Redact) -> Contents:
+def from_classic(answer: Json, redact: Redact, *, has_dashboard: bool) -> Contents:
     """From either v1 route. The model is the one that the tiles run on, which is usually the workbook's."""
     listed = records(answer.get("queryPresentations", answer.get("queries")))
     presentations = {
@@ -63,7 +70,26 @@ def from_classic(answer: Json, redact: Redact) -> Contents:
     }
     model_ids = filter(None, (word(one.get("modelId")) for one in [answer, *(mapping(at, "query") for at in listed)]))
     tiles = _laid_out(presentations, mapping(answer, "filterConfig"), mapping(answer, "documentMetadata"), redact)
-    return Contents(next(model_ids, ""), tiles)
+    gaps = _unread(presentations)
+    if has_dashboard and "queryPresentations" not in answer:
+        gaps += (problems.no_filters(),)
+    elif mapping(answer, "filterConfig") and "tileFilterMap" not in mapping(answer, "documentMetadata"):
+        gaps += (problems.no_filter_map(),)
+    return Contents(next(model_ids, ""), tiles, gaps=gaps)
+
+
+def _raw_query(presentation: Json, presentations: Json) -> Json:
+    """A linked tile shows another tile's query in a chart of its own."""
+    linked = word(presentation.get("sourceQueryPresentationKey"))
+    return mapping(presentation, "query") or mapping(presentations, linked, "query")
+
+
+def _unread(presentations: Json) -> tuple[Problem, ...]:
+    return tuple(
+        problems.no_query(word(one.get("name")) or tile_key, key(one.get("type")))
+        for tile_key, one in zip(presentations, map(mapping, presentations.values()), strict=True)
+        if key(one.get("type")) not in _WITHOUT_DATA and not _raw_query(one, presentations)
+    )
 
 
 def _laid_out(presentations: Json, filters: Json, metadata: Json, redact: Redact) -> tuple[Tile, ...]:
@@ -80,12 +106,10 @@ def _tiles(presentations: Json, controls: list[_Control], hidden: Iterable[str],
     tiles = []
     for tile_key, presentation in presentations.items():
         presentation = mapping(presentation)
-        # A linked tile shows another tile's query in a chart of its own.
-        linked = mapping(presentations, word(presentation.get("sourceQueryPresentationKey")))
-        raw = mapping(presentation, "query") or mapping(linked, "query")
+        raw = _raw_query(presentation, presentations)
         query = read_query(raw, redact)
         is_sql = presentation.get("type") == "sql" or (presentation.get("isSql") and raw.get("rewriteSql") is False)
-        if is_sql and query.sql is None and query.fields:
+        if is_sql and query.sql is None and raw:
             query = replace(query, sql="")  # withheld, and its fields only look like the model's
         if not query.fields and query.sql is None:
             continue

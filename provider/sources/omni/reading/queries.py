@@ -39,7 +39,7 @@ def filter_fields(filters: object) -> Names:
     for node in nodes(list(mapping(filters).values())):
         others += [node.get("field_name_in_query"), node.get("field_name_not_in_query")]
         others += [node.get("field_name")] if node.get("type") == "query" else []
-        others += mapping(node, "query_structure", "filters")
+        others += mapping(node, "filters")
     return (*(keys(mapping(filters)) or ()), *(IN_QUERY + name for name in keys(others) or ()))
 
 

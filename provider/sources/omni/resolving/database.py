@@ -77,6 +77,8 @@ class Database:
             if not (dbt and dbt.schemas):
                 return problems.virtual_schema(schema)
             catalog, candidates = dbt.database or catalog, list(dbt.schemas)
+        if any("{{" in (part or "") for part in (catalog, candidates[0], name)):
+            return problems.templated_table()
         if self.engine.name_parts == 2 and not self.warehouse.catalogs and self.engine.dialect != "spark":
             catalog = None
         places = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ....model import DatasetId, EdgeKind, Problem, stronger
+from ....model import ROW_KINDS, DatasetId, EdgeKind, Problem, stronger
 
 
 class Source(NamedTuple):
@@ -25,6 +25,12 @@ class Lineage(NamedTuple):
             return self
         sources = frozenset([Source(dataset, field, stronger(own, kind)) for dataset, field, own in self.sources])
         return Lineage(sources, self.inputs, self.views, self.problems, self.is_local)
+
+    def as_value(self) -> "Lineage":
+        """What decides the rows of a subquery in one field is a condition of that field, not of its whole view."""
+        rows = {source for source in self.sources if source.kind in ROW_KINDS}
+        conditions = {source._replace(kind=EdgeKind.CONDITIONAL) for source in rows}
+        return self._replace(sources=self.sources - rows | conditions) if rows else self
 
 
 NOTHING = Lineage()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ....model import EdgeKind
 from .. import problems
 from ..definitions import MEASURE, Query
+from ..omni_sql import references
 from . import joins, sql
 from .lineage import NOTHING, Lineage, combined, failing
 from .relations import Relation
@@ -65,10 +66,14 @@ def of_query_view(resolver: "Resolver", query: Query) -> Relation:
         columns |= {
             name: one for name, one in zip(names, result.columns.values(), strict=True) if names.count(name) == 1
         }
-    return replace(result, columns=columns)
+    return replace(result, columns=columns, likely_names=tuple(map(spellings[0], result.columns)))
 
 
 def of_sql(resolver: "Resolver", text: str, name: str) -> Relation:
+    """SQL that selects from a topic also sees the views and fields that the topic defines."""
+    topics = (resolver.scope.topic(one) for one in references(text) if not resolver.scope.view(one))
+    if topic := next(filter(None, topics), None):
+        resolver = resolver.in_topic(topic)
     result = sql.statement(resolver, text, name)
     views = frozenset[str]().union(result.rows.views, *(column.views for column in result.columns.values()))
     return replace(result, rows=combined([result.rows, *map(resolver.rows, sorted(views))]))

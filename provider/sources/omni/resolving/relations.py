@@ -17,6 +17,7 @@ class Relation:
     unlisted: Callable[[str], Lineage] | None = None  # finds a column, where `columns` may not hold them all
     names: Names | None = None  # of all its columns, as SQL would spell them
     table: DatasetId | None = None
+    likely_names: Names | None = None  # where a column has several spellings, the one that `*` gives
 
     def column(self, name: str, place: str) -> Lineage:
         listed = name if name in self.columns else in_any_case(name, self.columns)

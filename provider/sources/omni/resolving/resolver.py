@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from ....model import EdgeKind, Problem
 from .. import problems
-from ..definitions import IN_QUERY, PARAMETER, FieldDef, Layer, Names, overlay
-from ..omni_sql import DBT_MODEL
+from ..definitions import IN_QUERY, PARAMETER, FieldDef, Layer, Names, Table, overlay
+from ..omni_sql import DBT_MODEL, with_constants
 from . import queries, sql
 from .lineage import NOTHING, Lineage, combined, failing, reading
 from .relations import Relation, broken, of_table
@@ -71,6 +71,13 @@ class Resolver:
                 self.model.unknown("field", plain if "." in plain or not within else f"{within.name}.{plain}")
             )
         return lineage if parameter in ("", "raw]") else lineage.through(EdgeKind.TRANSFORMATION)
+
+    def used(self, reference: str, within: View | None, user: str) -> Lineage:
+        """A field that `user` refers to. If there is none, the problem says who asked for it."""
+        lineage = self.field(reference, within)
+        if reference.startswith(("@", IN_QUERY)) or self.model.is_missing or self.find(reference, within):
+            return lineage
+        return failing(*(problems.within(user, problem) for problem in lineage.problems))
 
     def choices(self, parameter: str, within: View | None) -> Names:
         found = self.find(parameter, within)
@@ -145,7 +152,7 @@ class Resolver:
             return [failing(extended)]
         home, column, field = extended
         if field.role == PARAMETER:
-            return [self.field(bound, view) for bound in field.binds or ()]
+            return [self.used(bound, view, label) for bound in field.binds or ()]
         if field.duration:
             ends = combined(sql.expression(self, end, home, label) for end in field.duration)
             value = ends.through(EdgeKind.TRANSFORMATION)
@@ -158,10 +165,12 @@ class Resolver:
             value = self.column(home, database.engine.unquoted(column) if database else column)
         if field.aggregate or field.bucketed:
             value = value.through(EdgeKind.AGGREGATION if field.aggregate else EdgeKind.TRANSFORMATION)
-        conditions = [self.field(name, view) for name in field.filters or ()]
+        conditions = [self.used(name, view, label) for name in field.filters or ()]
         conditions += [sql.expression(self, field.distinct_on, home, label)] if field.distinct_on else []
-        partitions = combined(self.field(name, view) for name in field.partitions or () if not self._is(name, found))
-        return [value, combined(conditions).through(EdgeKind.CONDITIONAL), partitions.through(EdgeKind.WINDOW)]
+        levels = (name for name in field.partitions or () if not self._is(name, found))
+        partitions = combined(self.used(name, view, label) for name in levels)
+        condition = combined(conditions).as_value().through(EdgeKind.CONDITIONAL)
+        return [value, condition, partitions.through(EdgeKind.WINDOW)]
 
     def _is(self, reference: str, found: FoundField) -> bool:
         return self.find(reference, found.view) == found
@@ -210,5 +219,6 @@ class Resolver:
             return broken(failing(*view.problems or [missing]))
         if model.database is None:
             return broken(failing(model.unmapped()))
-        located = model.database.locate(table, view.definition.dbt, model.layer.schemas)
+        catalog, schema, name = (part and with_constants(part, model.layer.constants)[0] for part in table.parts())
+        located = model.database.locate(Table(catalog, schema, name), view.definition.dbt, model.layer.schemas)
         return broken(failing(located)) if isinstance(located, Problem) else of_table(located)

@@ -29,7 +29,8 @@ def expression(resolver: "Resolver", sql: str, view: View | None, name: str) -> 
     if isinstance(forms, Lineage):
         return forms
     results = [form.as_expression() for form in forms]
-    return combined(part for result in results for part in (*result.columns.values(), result.rows))
+    lineage = combined(part for result in results for part in (*result.columns.values(), result.rows))
+    return lineage.as_value()
 
 
 def statement(resolver: "Resolver", sql: str, name: str) -> Relation:
@@ -86,6 +87,8 @@ class _Form:
 
     def as_statement(self) -> Relation:
         sql = with_references(self._sql, self._in_statement)
+        if self._fields:  # from here they are in scope at every depth of the query
+            sql = f"SELECT omni_query.* FROM {PLACEHOLDERS}.{_FIELDS}, LATERAL {_as_subquery(sql)}"
         result = self._traced(sql)
         causes = {problem.cause for problem in result.rows.problems}
         if causes & {"missing_schema", "ambiguous_column"}:
@@ -101,7 +104,7 @@ class _Form:
         return result
 
     def _asked(self, sql: str, column: str) -> Lineage:
-        result = self._traced(f"SELECT {self._quoted(column)} FROM ({sql.rstrip().rstrip(';')}\n) AS omni_query")
+        result = self._traced(f"SELECT {self._quoted(column)} FROM {_as_subquery(sql)}")
         return combined([*result.columns.values(), failing(*result.rows.problems)])
 
     def _in_expression(self, reference: str) -> str:
@@ -115,9 +118,7 @@ class _Form:
         return "select" in self._sql.lower() and self._resolver.scope.view(reference) is not None
 
     def _in_statement(self, reference: str) -> str:
-        if "." not in reference:
-            return self._table(reference)
-        return f"(SELECT {self._field(reference)} FROM {PLACEHOLDERS}.{_FIELDS})"
+        return f"{_FIELDS}.{self._field(reference)}" if "." in reference else self._table(reference)
 
     def _field(self, reference: str) -> str:
         column = self._database.engine.unquoted(f"omni_field_{len(self._fields)}")
@@ -134,7 +135,9 @@ class _Form:
 
     def _traced(self, sql: str, columns_of: ColumnsOf | None = None) -> Relation:
         def names(relation: Relation) -> Names | None:
-            return relation.names or (columns_of(relation.table) if columns_of and relation.table else None)
+            if relation.names or not columns_of:
+                return relation.names
+            return columns_of(relation.table) if relation.table else relation.likely_names
 
         placeholders: Placeholders = (
             (_FIELDS, tuple(self._fields)),
@@ -173,16 +176,14 @@ class _Form:
         if name == table:
             return self._database.source(table, column)
         if name == _FIELDS:
-            return self._referenced(self._fields[column])
+            return self._resolver.used(self._fields[column], self._view, self._name)
         if name == _OWN and self._view:
             return self._resolver.column(self._view, column)
         return self._relations[name].column(column, name)
 
-    def _referenced(self, reference: str) -> Lineage:
-        lineage = self._resolver.field(reference, self._view)
-        if reference.startswith("@") or self._resolver.model.is_missing or self._resolver.find(reference, self._view):
-            return lineage
-        return failing(*map(self._placed, lineage.problems))
+
+def _as_subquery(sql: str) -> str:
+    return f"(\n{sql.rstrip().rstrip(';')}\n) AS omni_query"
 
 
 def _unused(name: str, taken: dict[str, Lineage]) -> str:
