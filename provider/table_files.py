@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -27,7 +27,9 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().lower())
 
 
-def read_rows(text: Iterable[str], place: str, known: Collection[str]) -> Iterator[Row]:
+def read_rows(
+    text: Iterable[str], place: str, known: Collection[str], check_header: Callable[[list[str]], None] = lambda _: None
+) -> Iterator[Row]:
     """The rows under the header, which is the early line that holds most of the `known` column names.
 
     Open `text` with `encoding="utf-8-sig", newline=""`. A file that cannot be read on raises a `ConfigError`.
@@ -37,6 +39,7 @@ def read_rows(text: Iterable[str], place: str, known: Collection[str]) -> Iterat
         top = list(islice(lines, MAX_TITLE_LINES + 1))
         if "".join(top).strip():
             titles, separator, names = _find_header(top, place, known)
+            check_header(names)
             yield from _rows(chain(top[titles + 1 :], lines), place, titles + 1, separator, names)
     except UnicodeDecodeError:
         raise ConfigError(f"{place} is not UTF-8 text. Save it as CSV UTF-8.") from None
@@ -51,8 +54,8 @@ def _find_header(top: list[str], place: str, known: Collection[str]) -> tuple[in
     index, separator, names = max(readings, key=lambda reading: len(set(reading[2]).intersection(known)))
     if set(names).isdisjoint(known):
         raise ConfigError(
-            f"{place} has no header in its first {MAX_TITLE_LINES} lines. "
-            f"Add a line that names the columns, such as: {', '.join(islice(known, 8))}."
+            f"{place} has no header with a known column in its first {MAX_TITLE_LINES} lines. "
+            f"Add one, or rename its columns, with names such as: {', '.join(islice(known, 8))}."
         )
     if twice := sorted({name for name in names if name in known and names.count(name) > 1}):
         raise ConfigError(f"{place}, line {index + 1}: the column {twice[0]!r} is there twice. Keep one.")

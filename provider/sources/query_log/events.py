@@ -56,6 +56,8 @@ class Batch:
     problems: list[Problem] = field(default_factory=list)
     unreadable: int = 0
     unfinished: bool = False  # a half-written record follows
+    is_undated: bool = False  # the time of reading stands in for that of its statements
+    taken_back: tuple[str, int] | None = None  # the file and line of a row that was read while half written
     failure: str = ""
 
     def fault(self, message: str, fix: str, where: str, line: int | None) -> None:

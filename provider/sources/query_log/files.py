@@ -19,7 +19,7 @@ from ..filesystems import find_place, reading
 from .options import Options
 
 SAMPLE_BYTES = 4096
-_PREFIX = "file "
+CACHE_PREFIX = "file "
 
 
 class LogFile(NamedTuple):
@@ -58,6 +58,10 @@ class Bookmark:
         self.cursor = cursor
         self._file, self._head, self._key, self._foot = file, head, key, foot
 
+    @property
+    def is_inside_line(self) -> bool:
+        return self._foot[-1:] not in b"\r\n"
+
     def passed(self, data: bytes) -> None:
         end = self.cursor.end
         self.cursor = Cursor(Position(end.offset + len(data), end.line + data.count(b"\n")), self.cursor.last_record)
@@ -75,7 +79,10 @@ class Cursors:
         self._cache = context.cache
         self._all: dict[str, Cursor] = {}
         self._by_head: defaultdict[int, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        self.note(dict(context.cache.items(_PREFIX, Cursor)))
+        self.note(dict(context.cache.items(CACHE_PREFIX, Cursor)))
+
+    def __bool__(self) -> bool:
+        return bool(self._all)
 
     def note(self, entries: dict[str, Cursor]) -> None:
         self._all |= entries
@@ -102,7 +109,7 @@ class Cursors:
             if _digest(foot := stream.read(cursor.end.offset - start)) == cursor.foot:
                 return Bookmark(file, head, key, cursor, foot)
         stream.seek(0)
-        return Bookmark(file, head, _PREFIX + _digest(file.stamp.encode() + head), Cursor(), b"")
+        return Bookmark(file, head, CACHE_PREFIX + _digest(file.stamp.encode() + head), Cursor(), b"")
 
 
 class Passing(io.RawIOBase):

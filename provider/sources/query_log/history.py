@@ -16,7 +16,7 @@ from .formats.rows import Rows
 from .options import Options
 
 PAGE_ROWS = 20_000
-_CACHE_KEY = "history"
+CACHE_KEY = "history"
 _DAY = 86400
 
 # The default table and the query. Each gives an `id`, and `end_time` in epoch milliseconds.
@@ -68,7 +68,7 @@ def read_history(options: Options, context: SourceContext, fingerprints: Fingerp
     if not conn_id:
         raise ConfigError(f"The source {context.name!r} has nothing to read. Give it a `path` or a `conn_id`.")
     start = HistoryCursor(int(time.time() - options.lookback_days * _DAY))
-    cursor: HistoryCursor = context.cache.get(_CACHE_KEY, HistoryCursor) or start
+    cursor: HistoryCursor = context.cache.get(CACHE_KEY, HistoryCursor) or start
     rows = Rows(options, fingerprints)
     for page in context.progress(_pages(options, conn_id, cursor.since), "Reading history"):
         batch, seen = Batch(), cursor.seen.copy()
@@ -79,7 +79,7 @@ def read_history(options: Options, context: SourceContext, fingerprints: Fingerp
                 rows.add(batch, row, f"query {row['id']}", None)
         since = max(cursor.since, int(max(seen.values()) - options.overlap_minutes * 60))
         cursor = HistoryCursor(since, {key: ended for key, ended in seen.items() if ended >= since})
-        batch.cursor[_CACHE_KEY] = cursor
+        batch.cursor[CACHE_KEY] = cursor
         yield batch
 
 

@@ -57,6 +57,10 @@ class Origins:
                 if record.runs <= 0:
                     self._remove(origin)
 
+    def forget(self, origins: set[str]) -> None:
+        for origin in origins:
+            self._remove(origin)
+
     def distrust(self, table: DatasetId, alter: Shape) -> None:
         """What was traced so far used columns that the table only got from this ALTER."""
         self._enter_sightings()

@@ -26,7 +26,10 @@ def read_files(options: Options, context: SourceContext, fingerprints: Fingerpri
     files, cursors = list_files(options, context), Cursors(context)
     if not files:
         message = f"No file matches {', '.join(options.path)}."
-        yield Batch(problems=[Problem("no_files", message, f"Paths start at {context.folder}.")])
+        fix = f"Check `path`, which starts at {context.folder}."
+        if not cursors:  # a day without a log is no failure, but a path that has never had one is
+            raise ConfigError(f"{message} {fix}")
+        yield Batch(problems=[Problem("no_files", message, fix)])
     unread = sorted(cursors.unread(files, options.max_age_days * 86400), key=_first_time)
     driver_log = hive.DriverLog(options, fingerprints, context.cache.get(hive.CACHE_KEY, hive.OpenQueries))
     for file in context.progress(unread, "Reading logs", len(unread)):
@@ -58,6 +61,10 @@ def _read(file: LogFile, cursors: Cursors, driver_log: hive.DriverLog) -> Iterat
         head = stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
         if b"\0" in head[:100]:
             raise ConfigError(f"{file.name} is neither UTF-8 text nor gzip. Convert it, or leave it out of `path`.")
+        if driver_log.options.format != "postgres" and postgres.is_server_log(head):
+            raise ConfigError(
+                f"{file.name} is PostgreSQL's own log. Set `format: postgres`, or leave it out of `path`."
+            )
         stream.seek(0)
         bookmark = cursors.bookmark(file, stream)
         for batch in _format(head, driver_log).read(stream, file.name, bookmark):

@@ -70,6 +70,11 @@ class Sessions:
                 self._statement(connection, shape, event)
         self.counts["statements"] += statements
 
+    def take_back(self, where: str, line: int) -> None:
+        for connection in self.connections.values():
+            if (connection.last.where, connection.last.line) == (where, line):
+                self._take_back_last(connection)
+
     def moved(self, setting: Setting, place: Place) -> Setting:
         key = self._engine.table_key
         database = key(place.database) if place.database else setting.database
@@ -94,10 +99,7 @@ class Sessions:
                 self._move(self._connect(event), event.place)
             return
         if event.kind is Kind.CONTINUED:
-            if last.kind in (Kind.STARTED, Kind.RAN) and last.shape and last.shape.role is Role.WORK:
-                self._retract(connection)
-                if connection.pending:
-                    connection.pending.pop()
+            self._take_back_last(connection)
             return
         if event.kind is Kind.FAILED or (last.kind is Kind.STARTED and blames(event, last)):
             self.counts.update(statements=event.kind is Kind.FAILED, statements_failed=1)
@@ -105,6 +107,13 @@ class Sessions:
                 self._retract(connection)
         connection.aborted = connection.pending is not None and self._engine.dialect in POSTGRES_FAMILY
         connection.last = event
+
+    def _take_back_last(self, connection: Connection) -> None:
+        last = connection.last
+        if last.kind in (Kind.STARTED, Kind.RAN) and last.shape and last.shape.role is Role.WORK:
+            self._retract(connection)
+            if connection.pending:
+                connection.pending.pop()
 
     def _retract(self, connection: Connection) -> None:
         self._origins.retract(connection.credited)

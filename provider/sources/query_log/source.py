@@ -9,17 +9,19 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ...errors import ConfigError
 from ...harvest import Harvest
 from ...model import Problem
 from ..context import SourceContext
-from . import carryover, coverage
+from . import carryover, coverage, files, history
 from .events import Batch, Event
 from .fingerprints import Fingerprints
-from .history import read_history
+from .formats import hive
 from .options import Options
 from .origins import Origins
 from .outcomes import Outcomes
 from .reading import read_files
+from .rereading import Outdated, settings_digest
 from .sessions import Sessions, mark_failures
 from .steps import StepTracer
 from .tables import Tables
@@ -27,15 +29,27 @@ from .tables import Tables
 CHECKPOINT_SECONDS = 20.0
 MAX_PROBLEMS = 1000  # with files and records; those of statements are kept with their origins
 _CACHE_KEY = "state"
+_RELATED_DIALECTS = {"postgres": ("redshift",), "hive": ("spark", "databricks"), "trino": ("presto", "athena")}
 
 
 class _State(Struct):
     newest: float = 0  # the time of the latest statement
     sessions: carryover.OpenSessions = field(default_factory=carryover.OpenSessions)
     tally: coverage.Tally = field(default_factory=coverage.Tally)
+    settings: str = ""
+    outdated: Outdated = field(default_factory=Outdated)
 
 
 def harvest(options: Options, context: SourceContext) -> Harvest:
+    dialect = context.warehouses.named(options.warehouse).dialect
+    if options.format not in ("csv", "jsonl") and dialect not in (
+        options.format,
+        *_RELATED_DIALECTS.get(options.format, ()),
+    ):
+        raise ConfigError(
+            f"A {options.format} log cannot be that of {options.warehouse!r}, whose dialect is {dialect}. "
+            "Correct `format`, or name the warehouse that ran the statements."
+        )
     return _Run(options, context).harvest()
 
 
@@ -52,6 +66,8 @@ class _Run:
         self._sessions = Sessions(tracer.first_setting, fingerprints, self._outcomes, self._origins, tables)
         self._sessions.is_postgres_log = options.format == "postgres"
         self._trace_again()
+        if (settings := settings_digest(options, tracer)) != self._state.settings:
+            self._start_over(settings)
         carryover.unpack(self._state.sessions, self._sessions, fingerprints, tracer, tables)
         self._result = Harvest(complete=False)
         self._cursor: dict[str, Any] = {}
@@ -59,7 +75,7 @@ class _Run:
 
     def harvest(self) -> Harvest:
         saved_at = time.monotonic()
-        read = read_files if self._options.path else read_history
+        read = read_files if self._options.path else history.read_history
         for batch in _one_behind(read(self._options, self._context, self._fingerprints)):
             self._take(batch)
             if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
@@ -69,6 +85,11 @@ class _Run:
                 saved_at = time.monotonic()
         return self._finish()
 
+    def _start_over(self, settings: str) -> None:
+        cache, outdated = self._context.cache, Outdated.of(self._origins, self._tables)
+        cache.drop([history.CACHE_KEY, hive.CACHE_KEY, *(key for key, _ in cache.items(files.CACHE_PREFIX))])
+        self._state = _State(self._state.newest, settings=settings, outdated=outdated)
+
     def _trace_again(self) -> None:
         names, troubled = self._origins.trace_again(self._outcomes), Counter[str]()
         for origin, runs in self._state.tally.troubled.items():
@@ -77,6 +98,9 @@ class _Run:
 
     def _take(self, batch: Batch) -> None:
         result = self._result
+        self._state.outdated.give_way(batch, self._origins, self._tables)
+        if batch.taken_back:
+            self._sessions.take_back(*batch.taken_back)
         self._sessions.follow(batch.events)
         self._cursor |= batch.cursor
         self._unreadable += batch.unreadable

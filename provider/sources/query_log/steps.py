@@ -10,20 +10,11 @@ from ...harvest import Found
 from ...model import Dataset, DatasetId, DatasetKind, Problem
 from ...naming import Warehouse
 from ...sql.effects import Contents
-from ...sql.redact import CUT
-from ...sql.result import Trace
 from ...store.rows import digest, encode
 from ...tracing import KnownSchemas, WarehouseTracer
 
 Lookup = Callable[[DatasetId], Dataset | None]
 SchemasUsed = dict[DatasetId, Dataset | None]
-
-# What the redactor leaves of such a statement may still parse, and would give wrong edges.
-_CUT_SHORT = Problem(
-    "syntax",
-    "The statement's quotes may not pair up, so its values cannot be told from its names.",
-    "Check the dialect, and any string that ends in a backslash.",
-)
 
 
 class Setting(NamedTuple):
@@ -81,7 +72,7 @@ class StepTracer:
         catalog = session.catalog
         catalog.database, catalog.search_path, catalog.variables = *setting[:2], dict(setting.variables)
         catalog.temporary = {name: table.contents for name, table in temporaries.items()}
-        trace = Trace(problems=[_CUT_SHORT]) if f" {CUT}" in sql else session.trace(sql)
+        trace = session.trace(sql)
 
         step = Step(setting, sql, {name: table.key for name, table in temporaries.items()})
         key = digest(encode(step))

@@ -139,3 +139,19 @@ def test_hive_pairs_the_threads_of_a_query_across_runs(workspace):
         report = log.sync()
     assert not report.problems
     assert log.edges() == {"mart.a.x>mart.t.x"}
+
+
+@pytest.mark.parametrize(("suffix", "wrong"), [("csv", "csv"), ("json", "jsonl"), ("log", "csv")])
+def test_a_server_log_is_not_taken_for_an_export(workspace, suffix, wrong):
+    log = Log(workspace, suffix, format=wrong)
+    assert "Set `format: postgres`" in log.sync(*failing(A), B).failure
+    assert not log.edges()
+
+
+def test_a_path_fails_only_if_it_never_had_a_log(workspace):
+    log = Log(workspace)
+    assert "No file matches logs/*" in log.sync().failure
+    log.sync(A)
+    log.path().unlink()
+    report = log.sync()
+    assert (report.failure, [problem.cause for problem in report.problems]) == ("", ["no_files"])

@@ -145,3 +145,45 @@ def test_overlapping_exports_keep_a_session_and_its_temporary_tables(workspace):
     log.path("next").write_text(json.dumps(rows[1:]))
     log.sync()
     assert log.edges() == {"b.y>t.x"}
+
+
+@pytest.mark.parametrize(
+    ("column", "good", "bad"),
+    [("Result", "3 rows", "FAILED"), ("Job Status", "ok", "error"), ("failed", "no", "yes"), ("ok", "Y", "N")],
+)
+def test_a_failure_is_seen_under_other_names(workspace, column, good, bad):
+    log, report = export(workspace, f"sql,{column}\n{A},{good}\n{B},{bad}\n")
+    assert (log.edges(), report.problems) == ({"a.x>t.x"}, [])
+
+
+@pytest.mark.parametrize("content", [f"sql,verdict\n{A},failed\n", [{"sql": A, "Verdict": "failed"}]])
+def test_a_mistyped_column_is_refused(workspace, content):
+    log, report = export(workspace, content, columns={"status": "verdikt"})
+    assert "has no column 'verdikt'. Correct `status`" in report.failure
+    assert not log.edges()
+    assert export(workspace, content, columns={"status": "verdict"})[1].counts["statements_failed"] == 1
+
+
+def test_a_csv_export_may_be_caught_at_any_byte(workspace):
+    log = Log(workspace, format="csv")
+    rows = [f"2026-01-05,{A}_long,ok,1", f"2026-01-06,{B},failed,2", f'2026-01-07,"{C}\nas c",ok,1']
+    content = "\n".join(["time,sql,status,session", *rows])
+    for cut in [*range(24, len(content), 4), len(content)]:
+        log.path().write_text(content[:cut])
+        report = log.sync()
+    assert (log.edges(), report.failure) == ({"a_long.x>t.x", "c.x>t.x"}, "")
+
+
+def test_a_last_row_without_a_line_break_is_read_once(workspace):
+    log, _ = export(workspace, f"sql\n{A}")
+    log.path().write_text(f"sql\n{A}\n{B}")
+    assert log.sync().counts["statements"] == 1
+    assert log.edges() == {"a.x>t.x", "b.x>t.x"}
+
+
+def test_a_corrected_option_replaces_what_an_undated_export_gave(workspace):
+    rows = [{"body": "create table u as select x from a", "sql": A, "in": "m"}]
+    export(workspace, rows, columns={"sql": "body"})
+    log = Log(workspace, format="csv", columns={"sql": "body", "schema": "in"})
+    log.sync()
+    assert (log.edges(), list(workspace.datasets())) == ({"m.a.x>m.u.x"}, ["shop.m.u"])

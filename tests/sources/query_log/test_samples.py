@@ -79,3 +79,10 @@ def test_bigquery(workspace):
         "mart.totals.id>mart.history.key",
         "mart.totals.total>mart.history.sum",
     }
+
+
+def test_following_the_advice_on_a_missing_default_schema_works(workspace):
+    name = "trino/system-runtime-queries.jsonl"
+    assert sample(workspace, name)[1].failure
+    log, report = sample(workspace, name, warehouse={"database": "hive", "schema": "mart"})
+    assert (report.failure, report.problems, len(log.edges())) == ("", [], 6)

@@ -137,3 +137,27 @@ def test_the_shipped_dag_reads_the_log_behind_its_marker(airflow, workspace, eve
 def test_a_statement_that_cannot_be_redacted_gives_a_problem_and_no_edge(workspace):
     report = Log(workspace).sync(f"{A} where y = 'never closed")
     assert ([problem.cause for problem in report.problems], workspace.derivations()) == (["syntax"], [])
+
+
+def test_a_string_may_end_in_a_backslash(workspace):
+    log = Log(workspace)
+    report = log.sync(*(f"{A} where y = '{drive}:\\dir\\' and z = 'hunter2'" for drive in "CDE"))
+    assert (report.problems, report.counts["shapes_traced"], log.edges()) == ([], 1, {"a.x>t.x"})
+    assert "hunter2" not in workspace.derivations("log")[0].sql
+
+
+def test_a_corrected_warehouse_reads_the_logs_that_are_still_there_again(workspace):
+    log = Log(workspace)
+    log.append(B, name="gone")
+    log.sync("create table a (x int)", COPY)
+    log.path("gone").unlink()
+    log = Log(workspace, warehouse={"database": "shop", "schema": "m"})
+    assert [log.sync().counts["statements"] for _ in range(2)] == [2, 0]
+    assert (log.edges(), workspace.datasets().keys()) == ({"b.x>t.x", "m.a.x>m.u.x"}, {"shop.m.a", "shop.m.u"})
+
+
+def test_the_log_of_another_engine_is_refused(workspace):
+    assert (
+        "A trino log cannot be that of 'w', whose dialect is hive"
+        in Log(workspace, dialect="hive", format="trino").sync().failure
+    )

@@ -20,8 +20,11 @@ _STATEMENT = re.compile(r"(duration: [\d.]+ ms  )?(?:statement|execute (?!fetch 
 _CONNECTED = re.compile(r"connection authorized: user=.*? database=(\S+)").match
 _DISCONNECTED = ("disconnection: ", "unexpected EOF on client connection", "could not receive data from client")
 _FAILURES = ("ERROR", "FATAL", "PANIC")
+_FIRST_RECORD = re.compile(
+    rb'\{"timestamp":.*"error_severity":|\d{4}-.*?(?:,[0-9a-f]+\.[0-9a-f]+,\d+,.*,[A-Z]+,[0-9A-Z]{5},|\bLOG:  )'
+).match
 _CSV_COLUMNS = 22  # since version 8.4; later ones add more
-_FIX = "Check that the file is as the server wrote it."
+_FIX = "Check `format`, and that the file is as the server wrote it."
 
 _parse_time = lru_cache(maxsize=16)(parse_time)
 
@@ -200,6 +203,10 @@ class StderrLog(_Postgres):
                 errors[session] = batch.events[count]
             elif errors:
                 errors.pop(session, None)
+
+
+def is_server_log(head: bytes) -> bool:
+    return bool(_FIRST_RECORD(head[:2000]))
 
 
 def layout_of(head: bytes) -> type[TextLog]:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -20,8 +20,8 @@ _NAMES = {
     "sql": "sql query_text querytext preparedquery query sql_text sql_statement statement_text statement",
     "time": "end_time endtime end event_time_microseconds event_time finished_at timestamp time executed_at "
     "start_time started_at creation_time createtime created created_at log_time ts datetime date",
-    "status": "execution_status querystate status state success succeeded",
-    "error": "error_result error_code exception_code error_message error exception",
+    "status": "execution_status querystate status state success succeeded is_success ok",
+    "error": "error_result error_code exception_code error_message error_msg error exception failed is_failed",
     "session": "session_id session_info.session_id session parent_job_id transactionid connection_id pid",
     "user": "user_name user user_email username",
     "database": "database_name current_database database catalog project_id dbname db",
@@ -32,7 +32,9 @@ _SUCCEEDED = frozenset(
 )
 _NOT_SUCCEEDED = ("fail", "err", "abort", "cancel", "incident", "exception", "roll", "time", "kill", "false")
 _UNDER_WAY = ("running", "queued", "pending", "blocked", "resuming", "planning", "starting", "finishing", "waiting")
-_EMPTY = frozenset(["", "0", "null", "none", "\\n", "{}", "false"])
+_EMPTY = frozenset(["", "0", "null", "none", "\\n", "{}", "false", "f", "no", "n", "-", "n/a"])
+_FLAGS = ("success", "succeeded", "is_success", "ok")
+_VERDICTS = ("status", "state", "result", "outcome")  # a failure under any name that ends so is believed
 _CUT_AT = 100_000  # Snowflake and ClickHouse keep no more of a statement
 
 _column_name = lru_cache(maxsize=1000)(column_name)
@@ -49,14 +51,22 @@ class Rows:
         self._names |= {purpose: [column_name(name)] for purpose, name in options.columns if name}
         self._places: dict[Place, Place] = {}
         self._now = time.time()
+        self._given = {purpose.removeprefix("default_"): column_name(name) for purpose, name in options.columns if name}
 
     def known_columns(self) -> list[str]:
         return [name for names in self._names.values() for name in names]
+
+    def check_columns(self, names: Collection[str], where: str) -> None:
+        """Were a mistyped name passed over, failed statements would count as successes."""
+        for purpose, name in self._given.items():
+            if name not in names:
+                raise ConfigError(f"{where} has no column {name!r}. Correct `{purpose}` in the option `columns`.")
 
     def add(self, batch: Batch, cells: Mapping[str, Any], where: str, line: int | None) -> None:
         try:
             if event := self._event(_flattened(cells), where, line):
                 batch.events.append(event)
+                batch.is_undated = event.time == self._now
         except BadRowError as error:
             batch.fault(error.args[0], error.args[1], where, line)
 
@@ -67,7 +77,9 @@ class Rows:
         if row.get("job_type", "QUERY") != "QUERY":
             return None
         if not (sql := self._cell(row, "sql")):
-            raise BadRowError("The row has no SQL.", "If it has, name its column in the option `columns: {sql: ...}`.")
+            raise BadRowError(
+                "The row has no SQL.", "If it has, check `format`, or name its column: `columns: {sql: ...}`."
+            )
         if (kind := self._outcome(row)) is None:
             return None
         shape = self._fingerprints.shape(_with_destination(sql, row)) if kind is Kind.RAN else NOTHING
@@ -88,10 +100,12 @@ class Rows:
         """None while the statement still runs."""
         status = self._cell(row, "status").lower()
         is_exception = str(row.get("type")).startswith("Exception")
-        if is_exception or status.startswith(_NOT_SUCCEEDED) or self._cell(row, "error").lower() not in _EMPTY:
+        verdicts = [status] if status else [str(row[name]).lower() for name in row if name.endswith(_VERDICTS)]
+        has_failed = any(verdict.startswith(_NOT_SUCCEEDED) for verdict in verdicts)
+        if is_exception or has_failed or self._cell(row, "error").lower() not in _EMPTY:
             return Kind.FAILED
-        if status in ("0", "1", "t", "f", "yes", "no") and ("success" in row or "succeeded" in row):
-            return Kind.RAN if status in ("1", "t", "yes") else Kind.FAILED
+        if status in ("0", "1", "t", "f", "y", "n", "yes", "no") and any(name in row for name in _FLAGS):
+            return Kind.RAN if status in ("1", "t", "y", "yes") else Kind.FAILED
         if not status or status in _SUCCEEDED:
             return Kind.RAN
         if status.startswith(_UNDER_WAY):
