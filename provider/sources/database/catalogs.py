@@ -25,6 +25,7 @@ class Catalog:
     narrows_to: Literal["schema", "table"] | None = None  # how to ask again when one object fails the whole query
     keeps_case: bool = True  # False where the catalog holds every name in lower case
     # Where a view's short names point: its own schema, the connection's, or the first of the two that has the table.
+    # Empty where they point to the schema that its author was in, which the catalog does not show.
     binds_to: tuple[Literal["own", "default"], ...] = ("own",)
     runs_as_written: bool = False  # a view's CREATE statement is current, and may name a table that it feeds
 
@@ -41,18 +42,18 @@ class Catalog:
 
 STANDARD = Catalog("information_schema")
 CATALOGS = {
-    "athena": Catalog("presto", keeps_case=False),
+    "athena": Catalog("presto", keeps_case=False, binds_to=()),
     "bigquery": Catalog("bigquery"),
     "clickhouse": Catalog("clickhouse", "database", "table", runs_as_written=True),
-    "databricks": Catalog("databricks", narrows_to="schema", keeps_case=False),
+    "databricks": Catalog("databricks", narrows_to="schema", keeps_case=False, binds_to=()),
     "duckdb": Catalog("duckdb", "schema_name", binds_to=("own", "default")),
     "mysql": Catalog("mysql"),
     "oracle": Catalog("oracle", "owner"),
     "postgres": Catalog("postgres", "n.nspname", "c.relname"),
-    "presto": Catalog("presto", narrows_to="schema", keeps_case=False),
+    "presto": Catalog("presto", narrows_to="schema", keeps_case=False, binds_to=()),
     "redshift": Catalog("redshift", "schema_name", binds_to=("default",)),
     "snowflake": Catalog("snowflake", narrows_to="schema"),
     "sqlite": Catalog("sqlite", "'main'", "m.name", narrows_to="table"),
-    "trino": Catalog("trino", narrows_to="schema", keeps_case=False),
+    "trino": Catalog("trino", narrows_to="schema", keeps_case=False, binds_to=()),
     "tsql": Catalog("tsql", "s.name", "o.name", binds_to=("own", "default")),
 }

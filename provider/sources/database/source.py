@@ -1,21 +1,23 @@
 """Lists a database's tables in a few bulk queries, and traces its views."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...connections import get_hook
 from ...errors import ConfigError
-from ...harvest import Found, Harvest
+from ...harvest import Harvest
 from ...model import Dataset, DatasetKind, Problem
 from ...naming import Warehouse, path_id
 from ...tracing import WarehouseTracer
 from ..context import SourceContext
-from ..definitions import hidden_definition, trace_definition
+from ..definitions import hidden_definition
 from ..storage import link_to_path, partition_properties, path_url
-from .catalogs import CATALOGS, STANDARD
+from .catalogs import STANDARD
 from .jdbc import JdbcReader
 from .listing import Table, list_tables
 from .options import Options
 from .reader import SqlReader, catalog_cursor, catalog_of
+from .views import Homes, trace_view
 
 _PLAIN_KINDS = ("table", "base table", "view")
 
@@ -23,7 +25,9 @@ _PLAIN_KINDS = ("table", "base table", "view")
 def harvest(options: Options, context: SourceContext) -> Harvest:
     warehouse = context.warehouses.named(options.warehouse)
     result, chosen = Harvest(), []
+    homes: Homes = defaultdict(set)
     for table in _read(options, warehouse):
+        homes[table.name].add((table.database, table.schema))
         dataset = _dataset(table, warehouse)
         if table.columns:
             context.schemas.add(dataset)  # a view in scope may read a table that is not
@@ -41,7 +45,7 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
             continue
         result.add(origin, dataset)
         if table.sql:
-            found = _trace_view(table, WarehouseTracer(warehouse, context.schemas), origin)
+            found = trace_view(table, WarehouseTracer(warehouse, context.schemas), homes, origin)
             result.add(origin, *found.derivations, *found.problems)
         elif table.is_view:
             result.add(origin, hidden_definition(origin))
@@ -73,17 +77,6 @@ def _read(options: Options, warehouse: Warehouse) -> Iterator[Table]:
             return
         for database in databases or [warehouse.database]:
             yield from list_tables(SqlReader(cursor, catalog, warehouse, database), options.partition_values)
-
-
-def _trace_view(view: Table, tracer: WarehouseTracer, origin: str) -> Found:
-    catalog = CATALOGS.get(tracer.warehouse.dialect, STANDARD)
-    if catalog.runs_as_written:
-        return tracer.derive(tracer.session(view.database, view.schema).trace(view.sql), origin)
-    path = [view.schema if place == "own" else tracer.warehouse.schema or view.schema for place in catalog.binds_to]
-    columns = [name for name, *_ in view.columns]
-    return trace_definition(
-        tracer, view.parts, view.sql, origin, columns=columns, database=view.database, search_path=path
-    )
 
 
 def _in_scope(table: Table, options: Options) -> bool:

@@ -4,6 +4,7 @@ import pytest
 import sqlglot
 
 from fieldline.naming import Warehouse
+from fieldline.sources.database import source
 from fieldline.sources.database.catalogs import CATALOGS
 from fieldline.sources.database.listing import list_tables
 from fieldline.sources.database.reader import SqlReader
@@ -56,3 +57,35 @@ def test_too_large_a_listing_is_asked_for_schema_by_schema():
 
     assert (first.columns, first.error) == ([["ID", "NUMBER", ""]], "")
     assert (second.columns, second.error) == ([], "Information schema query returned too much data.")
+
+
+@pytest.mark.parametrize("dialect", ["trino", "athena", "databricks"])
+@pytest.mark.parametrize(
+    ("named", "meant"),
+    [
+        ("Lone", "raw.lone"),
+        ("twice, lone", "raw.twice"),
+        ("mart.twice", "mart.twice"),
+        ("v", "raw.v"),
+        ("twice", None),
+        ("nowhere", None),
+    ],
+)
+def test_a_short_name_in_a_view_is_bound_only_where_one_schema_fits(workspace, monkeypatch, dialect, named, meant):
+    def catalog(query, *_):
+        tables = [name.split(".") for name in ("raw.lone", "raw.twice", "raw.v", "mart.twice", "mart.v")]
+        if query == "tables":
+            return [[*name, "VIEW" if name == ["mart", "v"] else "BASE TABLE", "", "", ""] for name in tables]
+        if query == "columns":
+            return [[*name, "x", "int", ""] for name in tables]
+        return [["mart", "v", f"select {named.split(',')[0]}.x from {named}"]] * (query == "views")
+
+    monkeypatch.setattr(SqlReader, "rows", staticmethod(catalog))
+    monkeypatch.setattr(source, "_read", lambda *_: list_tables(reader(dialect, Cursor()), partition_values=False))
+    warehouse = {"namespace": f"{dialect}://db", "dialect": dialect, "database": "shop"}
+    workspace.configure(warehouses={"w": warehouse}, sources={"db": {"type": "database", "warehouse": "w"}})
+
+    problems = [problem.cause for problem in workspace.sync("db").problems]
+
+    assert problems == ([] if meant else ["unknown_schema"])
+    assert {edge[0] for edge in workspace.edges("db")} == ({f"shop.{meant}.x"} if meant else set())
