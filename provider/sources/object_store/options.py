@@ -2,7 +2,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from ...settings import Patterns
+from ...settings import BadKeyError, Patterns
 from ..options import SourceOptions, Stage
 
 
@@ -21,4 +21,6 @@ class Options(SourceOptions):
     def _has_a_place(self) -> Self:
         if not self.path and not self.inventory:
             raise ValueError("give a path, an inventory, or both.")
+        if "*" in (self.path or ""):
+            raise BadKeyError("path", "name a folder, not a glob. Choose within it with `paths`.")
         return self

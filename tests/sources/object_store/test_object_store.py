@@ -10,6 +10,7 @@ import pytest
 from fsspec.implementations.dirfs import DirFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
+from fieldline.errors import ConfigError
 from tests.support.metastore import StandIn, hive_table
 
 
@@ -182,3 +183,9 @@ def test_a_tables_location_links_its_columns_to_the_path_in_either_order(lake, w
     assert workspace.edges() == {
         ("ods/events.id", "ods.events.id", "identity"), ("ods/events.dt", "ods.events.dt", "identity"),
     }  # fmt: skip
+
+
+def test_a_glob_is_refused_with_the_option_to_use(workspace):
+    workspace.configure(sources={"lake": {"type": "object_store", "path": "lake/**/*.parquet"}})
+    with pytest.raises(ConfigError, match="name a folder, not a glob"):
+        workspace.sync("lake")
