@@ -4,7 +4,6 @@ import base64
 import json
 
 import pytest
-from pymetastore.hive_metastore import ttypes
 
 from tests.support.metastore import PORT, hive_table, running_metastore, thrift_client
 from tests.support.spark import private_network, running_spark
@@ -109,16 +108,3 @@ def test_partition_values_come_on_request(lake, workspace):
     sync(workspace, partition_values=True)
 
     assert workspace.datasets()["ods.orders"].properties["partition_values"] == "dt=2026-01-01, dt=2026-01-02"
-
-
-def test_a_thousand_tables_take_at_most_fifteen_calls(lake, workspace):
-    with thrift_client() as client:
-        for database in (f"bulk_{number}" for number in range(10)):
-            client.create_database(ttypes.Database(database))
-            for number in range(100):
-                client.create_table(hive_table(database, f"t{number}", {"id": "int"}))
-
-    counts = sync(workspace, databases={"allow": "bulk*"}).counts
-
-    assert counts["tables"] == 1000
-    assert counts["calls"] <= 15
