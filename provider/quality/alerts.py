@@ -44,13 +44,16 @@ def deliver(checker: Checker, datasets: Collection[DatasetId] | None = None) -> 
         with store.reading() as connection:
             pending = quality.pending_alerts(connection, checker.suite)
         tables = {table.dataset: table for table in checker.tables()} if pending else {}
+        spans_warehouses = len({table.name.warehouse for table in tables.values()} - {""}) > 1
         for alert_id, alert in pending.items():
             is_wanted = datasets is None or alert.check.dataset in datasets
             if not is_wanted or alert.channel in down or alert.channel not in channels:
                 continue
-            restored = _with_literals(alert, checker, tables.get(alert.check.dataset))
+            table = tables.get(alert.check.dataset)
+            restored = _with_literals(alert, checker, table)
+            warehouse = table.name.warehouse if table and spans_warehouses else ""
             with store.reading() as connection:
-                message = compose(connection, restored)
+                message = compose(connection, restored, alert_id, warehouse)
             try:
                 send(message, channels[alert.channel])
             except FieldlineError as error:

@@ -1,21 +1,24 @@
 """Finds the tables that rules name in the warehouse, as they are right now."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 from sqlglot import exp
 
 from ..errors import FieldlineError
-from ..model import Dataset, DatasetKind
+from ..model import Dataset, DatasetId, DatasetKind
 from ..naming import Warehouse
-from ..sources.database.catalogs import CATALOGS
-from ..sources.database.describe import describe_tables
-from ..sources.database.reader import SqlReader, catalog_cursor
+from ..sources.database.reader import Row, SqlReader, catalog_of
 from .columns import Table, name_parts, table_sql
 from .queries import Client, RefusedQueryError
 from .rules import RuleError
+
+LEAST_TIMEOUT = 60  # seconds; a limit that suits small partitions may be too short for a large catalog
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Catalog:
     warehouse: Warehouse
     client: Client
     timezone: tzinfo
+    keys_of_view: Callable[[DatasetId], tuple[str, ...]]
     _found: dict[str, Table | FieldlineError] = field(default_factory=dict)
 
     def find(self, name: str) -> Table:
@@ -44,8 +48,7 @@ class Catalog:
         else:
             # A mapped catalog is asked under its own name, and keeps the name that it has in the graph.
             own = Warehouse(warehouse.namespace, warehouse.engine, warehouse.database, lambda: warehouse.schema)
-            with self.client.turn():
-                dataset = self._look_up(parts, own)
+            dataset = self.client.allowing(LEAST_TIMEOUT).read(partial(_look_up, parts, own))
         if dataset is None:
             raise RuleError(
                 "table",
@@ -55,18 +58,10 @@ class Catalog:
         if home is not warehouse:
             fields = tuple(home.field(each.spelling or each.name, each.type) for each in dataset.fields)
             dataset = replace(dataset, id=table, fields=fields)
+        if not dataset.partition_keys:
+            names = {each.name for each in dataset.fields}
+            dataset = replace(dataset, partition_keys=tuple(key for key in self.keys_of_view(table) if key in names))
         return Table(parts, dataset, warehouse, self.timezone)
-
-    def _look_up(self, parts: tuple[str, ...], warehouse: Warehouse) -> Dataset | None:
-        table, catalog = warehouse.table_id(*parts), CATALOGS[warehouse.dialect]
-        dataset = describe_tables(self.client.hook, warehouse, [table]).get(table)
-        if dataset is None or "partition_keys" not in catalog.queries:
-            return dataset
-        database, schemas = parts[0] if len(parts) == 3 else warehouse.database, parts[-2:-1]
-        with catalog_cursor(self.client.hook) as cursor:
-            rows = SqlReader(cursor, catalog, warehouse, database).rows("partition_keys", schemas, parts[-1:])
-            keys = [key for schema, name, key in rows if warehouse.table_id(database, schema, name) == table]
-        return replace(dataset, partition_keys=tuple(dict.fromkeys(keys)))
 
     def _describe(self, parts: tuple[str, ...]) -> Dataset | None:
         """The columns come first, and then sections under headings that start with #."""
@@ -85,3 +80,18 @@ class Catalog:
                 keys += [word for word in (re.findall(r"\w+", kind) if name not in types else [name]) if word in types]
         fields = tuple(self.warehouse.field(name, kind) for name, kind in types.items())
         return Dataset(self.warehouse.table_id(*parts), DatasetKind.TABLE, fields, partition_keys=tuple(keys))
+
+
+def _look_up(parts: tuple[str, ...], warehouse: Warehouse, cursor: Any) -> Dataset | None:
+    table, catalog = warehouse.table_id(*parts), catalog_of(warehouse)
+    database = parts[0] if catalog.spans_databases and len(parts) == 3 else warehouse.database
+
+    def listed(query: str) -> list[Row]:
+        rows = SqlReader(cursor, catalog, warehouse, database).rows(query, parts[-2:-1], parts[-1:])
+        return [rest for schema, name, *rest in rows if warehouse.table_id(database, schema, name) == table]
+
+    fields = tuple(warehouse.field(*column) for column in listed("columns"))
+    if not fields:
+        return None
+    keys = tuple(dict.fromkeys(key for (key,) in listed("partition_keys")))
+    return Dataset(table, DatasetKind.TABLE, fields, partition_keys=keys)

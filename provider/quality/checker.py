@@ -12,14 +12,14 @@ from ..errors import ConfigError, FieldlineError, suggestion
 from ..model import DatasetId
 from ..project import Project
 from ..store import quality
-from . import rule_rows
+from . import rule_rows, views
 from .catalog import Catalog
 from .columns import name_parts, table_sql
 from .plan import Plan, Scan, Step, compile_rules, failed
 from .queries import Client, QueryError, RefusedQueryError
 from .results import Check, Result, Run
 from .rulebook import Rulebook, TableName
-from .rules import BoundRule, Refusal
+from .rules import BoundRule, Refusal, RuleError
 
 MAX_RULE_ROWS = 100_000
 
@@ -98,11 +98,14 @@ class Checker:
     def _open_catalog(self, name: str) -> Catalog:
         config, warehouse = self.project.config, self.project.warehouses.named(name)
         client = Client(get_hook(config.warehouses[name].conn_id or ""), warehouse.dialect, config.quality.timeout)
-        if (
-            warehouse.dialect == "duckdb"
-        ):  # its file opens in one process at a time, and tables are checked side by side
+        # Its file opens in one process at a time, and tables are checked side by side.
+        if warehouse.dialect == "duckdb":
             client = replace(client, turn=partial(self.project.store.exclusive, warehouse.namespace))
-        return Catalog(warehouse, client, config.bizdate.timezone)
+        return Catalog(warehouse, client, config.bizdate.timezone, self._keys_of_view)
+
+    def _keys_of_view(self, view: DatasetId) -> tuple[str, ...]:
+        with self.project.store.reading() as connection:
+            return views.partition_keys(connection, view)
 
     def _dataset(self, name: TableName) -> DatasetId:
         with suppress(FieldlineError):  # each of its rules will report that
@@ -119,12 +122,14 @@ def _run_scan(client: Client, scan: Scan, steps: Sequence[Step], is_whole: bool 
     try:
         _, ((rows, *counts),) = client.fetch(scan.query(steps))
     except FieldlineError as error:
-        may_be_one_rule = len(steps) > 1 and isinstance(error, QueryError | RefusedQueryError)
-        if may_be_one_rule and (not is_whole or _can_count(client, scan)):
+        is_in_rules = isinstance(error, QueryError | RefusedQueryError) and (not is_whole or _can_count(client, scan))
+        if is_in_rules and len(steps) > 1:
             yield from _run_scan(client, scan, steps[: len(steps) // 2])
             yield from _run_scan(client, scan, steps[len(steps) // 2 :])
-        else:
-            yield from (failed(step.result, error, step.bound) for step in steps)
+            return
+        option = "type" if is_in_rules else "partition" if scan.partition else "table"
+        placed = RuleError(option, str(error)) if isinstance(error, RefusedQueryError) else error
+        yield from (failed(step.result, placed, step.bound) for step in steps)
         return
     yield from (step.judged(int(count or 0), int(rows)) for step, count in zip(steps, counts, strict=True))
 

@@ -1,5 +1,6 @@
 """The SQL that users write into rules: one condition, parsed, checked and never pasted."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -19,6 +20,7 @@ MAX_CHARACTERS = 100_000
 _MARK = "fieldline_bizdate_mark"
 _NOT_READING = (exp.DDL, exp.DML, exp.Command, exp.Into, exp.Lock, exp.PropertyEQ, exp.Placeholder)
 _COMPARISONS = (exp.EQ, exp.NullSafeEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)
+_DATE_PARTS = re.compile(r"(19|20)\d\d \d\d? \d\d?")
 _OWN_SCOPE = (exp.Query, exp.Lambda)
 
 
@@ -36,6 +38,8 @@ class Day:
 def parse_condition(text: str, option: str, table: Table, day: Day) -> exp.Expr:
     tree = _parse(text.replace(PLACEHOLDER, _MARK), option, table.warehouse.dialect)
     tree = tree.transform(lambda node: _with_day(node, table, day))
+    if any(map(_is_bare_date, tree.find_all(exp.Sub, exp.Div))):
+        raise RuleError(option, "a date without quotes is arithmetic in SQL. Write it as '2027-01-31'.")
     for node in tree.walk(prune=lambda node: isinstance(node, _OWN_SCOPE)):
         if isinstance(node, exp.AggFunc | exp.Window):
             raise RuleError(option, "this is tested on each row, so it can hold an aggregate only in a subquery.")
@@ -61,6 +65,13 @@ def _parse(text: str, option: str, dialect: str) -> exp.Expr:
     for node in tree.walk():
         node.comments = None  # MySQL runs some
     return tree
+
+
+def _is_bare_date(node: exp.Expr) -> bool:
+    if type(node.this) is not type(node):
+        return False
+    parts = (node.this.this, node.this.expression, node.expression)
+    return bool(_DATE_PARTS.fullmatch(" ".join(part.name if part.is_int else "" for part in parts)))
 
 
 def _with_day(node: exp.Expr, table: Table, day: Day) -> exp.Expr:

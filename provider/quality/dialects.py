@@ -17,6 +17,10 @@ def _collated(collation: str, quoted: bool = False) -> Rewrite:
     return lambda text: exp.Collate(this=text.copy(), expression=exp.to_identifier(collation, quoted))
 
 
+def _uncollated(text: exp.Expr) -> exp.Expr:
+    return call("COLLATE", text, exp.Literal.string(""))
+
+
 def _mysql_bytes(text: exp.Expr) -> exp.Expr:
     """Its usual collations ignore letter case and trailing spaces, and the column may be in any character set."""
     unicode = exp.Cast(this=text.copy(), to=exp.DataType(this=exp.DType.CHARACTER_SET, kind=exp.var("utf8mb4")))
@@ -36,8 +40,8 @@ def _mysql_matches(text: exp.Expr, pattern: str) -> exp.Expr:
 
 
 def _snowflake_matches(text: exp.Expr, pattern: str) -> exp.Expr:
-    """Its REGEXP_LIKE must match the whole value."""
-    return call("REGEXP_INSTR", text, exp.Literal.string(pattern)) > 0
+    """Its REGEXP_LIKE must match the whole value, and its regular expressions may refuse a collated one."""
+    return call("REGEXP_INSTR", _uncollated(text), exp.Literal.string(pattern)) > 0
 
 
 def _tuple(columns: Sequence[exp.Expr]) -> exp.Expr:
@@ -69,7 +73,9 @@ _TRINO = Traits(
 )
 TRAITS = {
     "athena": Traits(one_key=_TRINO.one_key, prunes_functions=True),
-    "bigquery": Traits(one_key=lambda columns: call("TO_JSON_STRING", call("STRUCT", *columns)), prunes_functions=True),
+    "bigquery": Traits(
+        _uncollated, one_key=lambda columns: call("TO_JSON_STRING", call("STRUCT", *columns)), prunes_functions=True
+    ),
     "clickhouse": Traits(matches=_function("match"), one_key=_tuple, prunes_functions=True, instants_by_epoch=True),
     "databricks": replace(_SPARK, before=["SET STATEMENT_TIMEOUT = {seconds}"]),
     "duckdb": Traits(_collated("C", True), one_key=_tuple, filters_aggregates=True, nan_is_greatest=True),
@@ -97,7 +103,8 @@ TRAITS = {
     "presto": _TRINO,
     "redshift": Traits(nan_is_greatest=True, before=["SET statement_timeout TO {milliseconds}"]),
     "snowflake": Traits(
-        matches=_snowflake_matches,
+        _uncollated,
+        _snowflake_matches,
         one_key=lambda columns: call("ARRAY_CONSTRUCT", *columns),
         nan_is_greatest=True,
         prunes_functions=True,

@@ -36,12 +36,15 @@ class Dashboard(Struct):
 class Message:
     alert: Alert
     dashboards: list[Dashboard]
+    number: int  # in the store
+    warehouse: str  # empty if all rules are in one
 
     @property
     def subject(self) -> str:
         check = self.alert.check
         state = "RECOVERED" if check.status is Status.PASS else check.status.upper()
-        return printable(f"{state}: quality of {check.table} on {check.run.day}")
+        table = f"{check.table} in {self.warehouse}" if self.warehouse else check.table
+        return printable(f"{state}: quality of {table} on {check.run.day}")
 
     def text(self, markup: str = "plain") -> str:
         """Names and rules come from users, so in markup the whole message is one block of code."""
@@ -57,7 +60,7 @@ class Message:
     def fields(self) -> dict[str, Any]:
         check = self.alert.check
         return {
-            "id": digest(self.alert.channel, encode(check.dataset), encode(check.run), encode(self.alert.open_rules)),
+            "id": digest(self.alert.channel, encode(check.dataset), encode(check.run), str(self.number)),
             "status": "recovered" if check.status is Status.PASS else check.status,
             "table": check.table,
             "day": check.run.day.isoformat(),
@@ -109,14 +112,15 @@ class Message:
             yield f"  and {len(self.dashboards) - SHOWN_DASHBOARDS:,} more"
 
 
-def compose(connection: Connection, alert: Alert) -> Message:
+def compose(connection: Connection, alert: Alert, number: int, warehouse: str) -> Message:
     spoiled = filter(_spoils_data, alert.check.results)
     found: dict[DatasetId, Dashboard] = {}
     for column in dict.fromkeys(column for result in spoiled for column in result.fields_affected or (None,)):
         for asset in walk(connection, alert.check.dataset, column).dashboards:
             dashboard = found.setdefault(asset.id, Dashboard(asset.id, asset.label, asset.url, asset.owners, []))
             dashboard.columns += [column] if column else []
-    return Message(alert, sorted(found.values(), key=lambda dashboard: (dashboard.title, dashboard.id)))
+    dashboards = sorted(found.values(), key=lambda dashboard: (dashboard.title, dashboard.id))
+    return Message(alert, dashboards, number, warehouse)
 
 
 def numbers(result: Result) -> str:
@@ -132,7 +136,7 @@ def numbers(result: Result) -> str:
         return f"the count is {rows:,}, off by {bad_rows:,}"
     if result.type == "freshness":
         return f"none of {rows:,} rows is recent enough"
-    limit = f", over the limit of {result.limit}" if result.limit not in ("", "0") else ""
+    limit = f", over the limit of {result.limit}" if result.limit not in ("", "0", "0%") else ""
     kind = "surplus" if result.type == "unique" else "bad"
     return f"{kind} rows: {bad_rows:,} of {rows:,} ({Decimal(f'{100 * bad_rows / rows:.3g}'):f}%){limit}"
 

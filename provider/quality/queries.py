@@ -6,19 +6,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
 from sqlglot import exp
 
-from ..connections import open_cursor
 from ..errors import ConfigError, FieldlineError
+from ..sources.database.reader import catalog_cursor
 from .dialects import TRAITS
 
 GRACE = 2  # seconds that a server's own limit gets before the driver is told to cancel
 
 # What a driver calls trouble that passes. SQLite and MySQL call mistakes in a query so too, and a retry is cheap.
 _PASSING = re.compile("Operational|Interface|Connection|Timeout|IO|ServerError|TooManyRequests")
+
+Answer = TypeVar("Answer")
 
 
 class QueryError(FieldlineError):
@@ -50,15 +53,25 @@ class Client:
     def seconds(self) -> int:
         return math.ceil(self.timeout)
 
+    def allowing(self, seconds: float) -> "Client":
+        return replace(self, timeout=max(self.timeout, seconds))
+
     def fetch(self, query: exp.Expr) -> tuple[list[str], list[Any]]:
         """The headings and the rows. Each query has a connection of its own, so none inherits a failed transaction."""
-        with self.turn():
-            return self._fetch(self.sql(query))
+        sql = self.sql(query)
+        if self.dialect == "bigquery":
+            return self._explained(partial(self._bigquery, sql))
+        return self.read(partial(self._dbapi, sql))
 
-    def _fetch(self, sql: str) -> tuple[list[str], list[Any]]:
+    def read(self, reader: Callable[[Any], Answer]) -> Answer:
+        """What `reader` makes of a cursor that is under the time limit."""
+        with self.turn():
+            return self._explained(partial(self._limited, reader))
+
+    def _explained(self, work: Callable[[], Answer]) -> Answer:
         started = time.monotonic()
         try:
-            return self._bigquery(sql) if self.dialect == "bigquery" else self._dbapi(sql)
+            return work()
         except FieldlineError:
             raise
         except Exception as error:
@@ -74,18 +87,21 @@ class Client:
             "to see it, run the SQL that `fieldline quality --dry-run` prints."
         )
 
-    def _dbapi(self, sql: str) -> tuple[list[str], list[Any]]:
+    def _limited(self, reader: Callable[[Any], Answer]) -> Answer:
         limits = TRAITS[self.dialect].before
-        with open_cursor(self.hook) as cursor, _cancelled_after(self.timeout + GRACE * self._has_limit, cursor):
+        with catalog_cursor(self.hook) as cursor, _cancelled_after(self.timeout + GRACE * self._has_limit, cursor):
             for statement in limits:
                 cursor.execute(statement.format(seconds=self.seconds, milliseconds=math.ceil(self.timeout * 1000)))
                 if cursor.description:  # Trino applies a setting as its answer is read
                     cursor.fetchall()
-            if self.dialect == "sqlite":
-                cursor.connection.create_function("REGEXP", 2, regexp, deterministic=True)
-            cursor.execute(sql)
-            rows = list(cursor.fetchall())
-            headings = [column[0].rpartition(".")[2] for column in cursor.description]
+            return reader(cursor)
+
+    def _dbapi(self, sql: str, cursor: Any) -> tuple[list[str], list[Any]]:
+        if self.dialect == "sqlite":
+            cursor.connection.create_function("REGEXP", 2, regexp, deterministic=True)
+        cursor.execute(sql)
+        rows = list(cursor.fetchall())
+        headings = [column[0].rpartition(".")[2] for column in cursor.description]
         return headings, [tuple(row.values()) if isinstance(row, dict) else row for row in rows]
 
     @property
@@ -95,7 +111,8 @@ class Client:
     def _bigquery(self, sql: str) -> tuple[list[str], list[Any]]:
         """Its limit belongs to the job, which the hook's cursor gives no way to set."""
         configuration = {"query": {"query": sql, "useLegacySql": False}, "jobTimeoutMs": str(self.seconds * 1000)}
-        client = self.hook.get_client(location=self.hook.location)
+        # Left out, the project would be that of the worker's environment, not of the connection.
+        client = self.hook.get_client(project_id=self.hook.project_id, location=self.hook.location)
         rows = client.create_job(configuration).result()
         return [field.name for field in rows.schema], [row.values() for row in rows]
 

@@ -178,3 +178,26 @@ def test_a_webhook_with_a_shape_of_its_own(dwh, webhook):
     (alert,) = webhook.drain()
     assert alert.keys() == {"message", "path"}
     assert alert["message"]["content"].startswith("FAIL: quality of orders")
+
+
+def test_an_id_stays_when_an_alert_is_sent_again_and_differs_when_a_fault_returns(dwh, webhook, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("fieldline.store.quality.mark_sent", lambda *_: None)  # as if the process had died
+        dwh.check_and_alert()
+    for amount in -1, 1, -1:
+        dwh.run(f"UPDATE orders SET amount = {amount}")
+        dwh.check_and_alert()
+    first, again, recovery, second = (alert["id"] for alert in webhook.drain())
+    assert first == again
+    assert len({first, recovery, second}) == 3
+
+
+def test_an_alert_names_the_warehouse_where_rules_are_in_several(dwh, webhook):
+    dwh.configure(alerts=TEAM, warehouses={"dwh": {"conn_id": "dwh"}, "staging": {"conn_id": "dwh"}})
+    dwh.write_rules(IN_RANGE, warehouse="dwh")
+    dwh.workspace.write("rules/staging.yaml", "{table: gone, warehouse: staging, rules: [{type: row_count}]}")
+    dwh.check_and_alert()
+    assert [alert["text"].splitlines()[1] for alert in webhook.drain()] == [
+        "FAIL: quality of orders in dwh on 2026-03-10",
+        "ERROR: quality of gone in staging on 2026-03-10",
+    ]

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from datetime import UTC
+from unittest.mock import MagicMock
 
 import pytest
 import sqlglot
@@ -90,8 +91,13 @@ def test_all_rules_share_one_scan(dialect):
     ("dialect", "fragments"),
     [
         ("postgres", ['COUNT(DISTINCT "code" COLLATE "C")', 'COUNT(*) FILTER(WHERE "id" IS NULL)']),
-        ("snowflake", ['FROM "DW"."ORDERS"', r"""REGEXP_INSTR("CODE", '^\\d') > 0""", """"AMOUNT" = 'NaN'"""]),
-        ("bigquery", ["TO_JSON_STRING(STRUCT(`id`, `code`))", r"REGEXP_CONTAINS(`code`, '^\\d')", r"'it\'s'"]),
+        (
+            "snowflake",
+            ['FROM "DW"."ORDERS"', r"""REGEXP_INSTR(COLLATE("CODE", ''), '^\\d') > 0""", """"AMOUNT" = 'NaN'"""],
+        ),
+        ("snowflake", ["""COUNT(DISTINCT COLLATE("CODE", ''))"""]),
+        ("bigquery", ["TO_JSON_STRING(STRUCT(`id`, COLLATE(`code`, '')))", r"REGEXP_CONTAINS(`code`, '^\\d')"]),
+        ("bigquery", [r"COLLATE(`code`, '') IN ('it\'s')"]),
         ("trino", ['ROW("id", "code")', r"""REGEXP_LIKE("code", '^\d')""", "dt = CAST('2026-03-10' AS DATE)"]),
     ],
 )
@@ -121,6 +127,18 @@ def test_the_time_limit_is_ten_minutes_and_set_in_the_warehouse(dialect, stateme
     heard = Recorder()
     Client(SessionHook(heard), dialect, Config().quality.timeout).fetch(exp.select("1"))
     assert heard[0] == statement
+
+
+def test_a_bigquery_job_has_the_limit_and_runs_in_the_project_of_the_connection():
+    hook = MagicMock(project_id="shop", location="EU")
+    Client(hook, "bigquery", 600).fetch(exp.select("1"))
+    hook.get_client.assert_called_once_with(project_id="shop", location="EU")
+    job = {"query": {"query": "SELECT 1", "useLegacySql": False}, "jobTimeoutMs": "600000"}
+    hook.get_client.return_value.create_job.assert_called_once_with(job)
+
+
+def test_arithmetic_is_not_taken_for_a_date():
+    assert not error_of({"type": "condition", "condition": "amount - 1 - 2 < 2000 - id - 1 AND id < 3600 / 60 / 2"})
 
 
 @pytest.mark.parametrize(
@@ -205,6 +223,8 @@ def test_comments_do_not_reach_the_warehouse():
         (ID_IS_FILLED, {"table": "${schema}.orders"}, "${schema} would reach"),
         (ID_IS_FILLED, {"table": "orders; DROP TABLE orders"}, "is not a table's name"),
         (ID_IS_FILLED, {"partition": "dtt = '${bizdate}'"}, "no column 'dtt'. Did you mean 'dt'?"),
+        (ID_IS_FILLED, {"partition": "dt >= 2026-03-01"}, "a date without quotes"),
+        ({"type": "condition", "condition": "seen > 2026/3/1"}, {}, "a date without quotes"),
         ({"type": "accepted_values", "column": "code", "values": ["${env}"]}, {}, "${env} would reach"),
         ({"type": "condition", "condition": "SUM(amount) > 0"}, {}, "only in a subquery"),
         ({"type": "range", "column": "amount", "min": "0 OR 1=1"}, {}, "Write a number"),

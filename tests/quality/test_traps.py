@@ -2,6 +2,7 @@
 
 import time
 
+import psycopg
 import pytest
 
 from fieldline.quality.results import Status
@@ -174,3 +175,45 @@ def test_a_partitioned_table_is_not_read_whole_by_accident(dwh):
     )
     assert "orders is partitioned by dt" in dwh.check(ID_IS_FILLED)[0].error
     assert dwh.counts(ID_IS_FILLED, partition="dt = '${bizdate}'") == dwh.counts(ID_IS_FILLED, full_scan=True) == [0]
+
+
+@on_postgres
+def test_a_view_does_not_hide_the_partitions_of_its_table(dwh, workspace):
+    dwh.run(
+        "CREATE TABLE orders (id INT, dt DATE) PARTITION BY LIST (dt); CREATE TABLE rest PARTITION OF orders DEFAULT; "
+        "INSERT INTO orders VALUES (1, '2026-03-10'); "
+        "CREATE VIEW renamed AS SELECT id, dt AS day FROM orders WHERE id > 0; "
+        "CREATE VIEW stacked AS SELECT * FROM renamed; "
+        "CREATE VIEW narrowed AS SELECT * FROM renamed WHERE day = '2026-03-10'; "
+        "CREATE VIEW keyless AS SELECT id FROM orders; "
+        "CREATE MATERIALIZED VIEW copied AS SELECT * FROM orders"
+    )
+    dwh.configure(sources={"tables": {"type": "database", "warehouse": "dwh"}})
+    workspace.sync("tables")
+    for view in "renamed", "stacked":
+        assert f"{view} is partitioned by day" in dwh.check(ID_IS_FILLED, table=view)[0].error
+        assert dwh.counts(ID_IS_FILLED, table=view, partition="day = '${bizdate}'") == [0]
+    for view in "narrowed", "keyless", "copied":
+        assert dwh.counts(ID_IS_FILLED, table=view) == [0]
+
+
+@on_postgres
+def test_a_catalog_that_does_not_answer_is_given_up(dwh, monkeypatch):
+    monkeypatch.setattr("fieldline.quality.catalog.LEAST_TIMEOUT", 0)
+    orders(dwh, "id INT", "1")
+    dwh.configure(quality={"timeout": 0.3})
+    with psycopg.connect(dwh.server.url(dwh.database)) as other:
+        other.execute("LOCK pg_catalog.pg_partitioned_table")
+        (result,) = dwh.check(ID_IS_FILLED)
+    assert "statement timeout" in result.error
+    assert result.retry_helps
+
+
+@on_postgres
+def test_a_refused_query_names_the_line_to_blame(dwh, workspace):
+    orders(dwh, "id INT", "1")
+    entry = "- table: orders\n  partition: {}\n  rules:\n    - {{type: condition, condition: {}}}\n"
+    workspace.write("rules/r.yaml", entry.format("none_such(id) = 1", "id > 0") + entry.format("id = 1", "nil(id) > 0"))
+    of_partition, of_rule = dwh.check()
+    assert "r.yaml, line 2: " in of_partition.error
+    assert "r.yaml, line 8: " in of_rule.error
