@@ -127,7 +127,7 @@ def _run_scan(client: Client, scan: Scan, steps: Sequence[Step], is_whole: bool 
             yield from _run_scan(client, scan, steps[: len(steps) // 2])
             yield from _run_scan(client, scan, steps[len(steps) // 2 :])
             return
-        option = "type" if is_in_rules else "partition" if scan.partition else "table"
+        option = "" if is_in_rules else "partition" if scan.partition else "table"
         placed = RuleError(option, str(error)) if isinstance(error, RefusedQueryError) else error
         yield from (failed(step.result, placed, step.bound) for step in steps)
         return

@@ -125,9 +125,12 @@ class Rulebook:
 
 
 def _explainer(file: YamlFile, entry: KeyPath, rule: KeyPath) -> Callable[[str, str], str]:
-    return lambda option, message: file.explain(
-        [*(entry if option in ("table", "partition") else rule), option], message
-    )
+    def explain(option: str, message: str) -> str:
+        """With no option, the message is about the whole rule."""
+        path = entry if option in ("table", "partition") else rule
+        return file.explain([*path, option] if option else path, message)
+
+    return explain
 
 
 def _files_at(path: Path) -> list[Path]:

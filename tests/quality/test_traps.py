@@ -216,4 +216,4 @@ def test_a_refused_query_names_the_line_to_blame(dwh, workspace):
     workspace.write("rules/r.yaml", entry.format("none_such(id) = 1", "id > 0") + entry.format("id = 1", "nil(id) > 0"))
     of_partition, of_rule = dwh.check()
     assert "r.yaml, line 2: " in of_partition.error
-    assert "r.yaml, line 8: " in of_rule.error
+    assert "r.yaml, line 8: 1.rules.0: The query failed" in of_rule.error
