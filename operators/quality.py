@@ -77,7 +77,9 @@ class QualityOperator(FieldlineOperator):
             for table, check in zip(tables, self._checks, strict=True):
                 # Nobody is woken for an outage that the next try may get past.
                 waits = retries and any(result.retry_helps for result in check.results)
-                alerts.record(checker, table, check, alert=not waits)
+                saved = alerts.record(checker, table, check, alert=not waits)
+                if saved.status is not Status.PASS:
+                    self.log.warning("%s", alerts.text_for_log(checker, saved))
             lines = {result: f"{name}: {result.label}: {result.status}, {numbers(result)}" for name, result in results}
             for line in lines.values():
                 self.log.info("%s", line)

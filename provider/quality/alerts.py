@@ -24,7 +24,8 @@ class Delivery:
     failures: list[str] = field(default_factory=list)
 
 
-def record(checker: Checker, table: RuledTable, check: Check, *, alert: bool = True) -> None:
+def record(checker: Checker, table: RuledTable, check: Check, *, alert: bool = True) -> Check:
+    """Gives the check as it is saved, without literals."""
     project = checker.project
     if any(result.sql for result in check.results):
         redacted = cache(partial(redact, dialect=project.warehouses.named(table.name.warehouse).dialect))
@@ -34,6 +35,14 @@ def record(checker: Checker, table: RuledTable, check: Check, *, alert: bool = T
         for channel in project.config.alerts if alert else ():
             if news := _news(connection, check, channel, project.config.alerts):
                 quality.queue_alert(connection, news)
+    return check
+
+
+def text_for_log(checker: Checker, saved: Check) -> str:
+    """The alert on all that did not pass, whether or not a channel hears of it."""
+    bad = replace(saved, results=tuple(result for result in saved.results if result.status is not Status.PASS))
+    with checker.project.store.reading() as connection:
+        return compose(connection, Alert("", bad, {})).text()
 
 
 def deliver(checker: Checker, datasets: Collection[DatasetId] | None = None) -> Delivery:

@@ -112,7 +112,7 @@ class Message:
             yield f"  and {len(self.dashboards) - SHOWN_DASHBOARDS:,} more"
 
 
-def compose(connection: Connection, alert: Alert, number: int, warehouse: str) -> Message:
+def compose(connection: Connection, alert: Alert, number: int = 0, warehouse: str = "") -> Message:
     spoiled = filter(_spoils_data, alert.check.results)
     found: dict[DatasetId, Dashboard] = {}
     for column in dict.fromkeys(column for result in spoiled for column in result.fields_affected or (None,)):

@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import pytest
 
+from fieldline.operators.quality import QualityOperator
 from fieldline.store import quality
 from tests.support.postgres import free_port
-from tests.support.quality import Dwh, running_webhook
+from tests.support.quality import Dwh, add_dashboard, running_webhook
 
 
 def dag_file(retries=1):
@@ -71,3 +74,21 @@ def test_an_outage_is_retried_and_told_only_on_the_last_try(airflow, events, wor
     assert states(events).count("FAIL") == 2
     (alert,) = webhook.drain()
     assert "Cannot connect" in alert["text"]
+
+
+def test_with_no_channel_the_log_names_the_dashboards(airflow, workspace, monkeypatch):
+    dwh = Dwh(workspace, "sqlite")
+    dwh.run("CREATE TABLE orders (id INT)", "INSERT INTO orders VALUES (1)")
+    dwh.write_rules({"type": "range", "column": "id", "min": 987654, "warn": 0})
+    add_dashboard(workspace, "orders", "id", "Revenue", ["finance"])
+    monkeypatch.setattr(QualityOperator, "log", log := Mock())
+    code = """
+        from airflow.sdk import DAG
+        from fieldline.operators.quality import QualityOperator
+
+        with DAG("etl"):
+            QualityOperator(task_id="check")
+    """
+    assert airflow.run(code) == {"check": "success"}
+    assert "Revenue (finance), through id" in str(log.warning.mock_calls)
+    assert "987654" not in str(log.mock_calls)
