@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from airflow.providers.common.compat.sdk import BaseSensorOperator, Context
+from airflow.providers.common.compat.sdk import AirflowFailException, BaseSensorOperator, Context
 from airflow.providers.standard.sensors.filesystem import FileSensor
 
 from fieldline.bizdate import Bizdate
+from fieldline.errors import ConfigError
 
 
 class FileMarkerSensor(FileSensor):
@@ -17,7 +18,7 @@ class FileMarkerSensor(FileSensor):
         self.bizdate = bizdate or Bizdate()
 
     def poke(self, context: Context) -> bool:
-        self.path = self.bizdate.fill(self.filepath, self.bizdate.of_run(context["dag_run"]))
+        self.path = _for_the_day(self.filepath, self.bizdate, context)
         return super().poke(context)
 
 
@@ -35,10 +36,17 @@ class ObjectMarkerSensor(BaseSensorOperator):
     def poke(self, context: Context) -> bool:
         from airflow.sdk import ObjectStoragePath
 
-        url = self.bizdate.fill(self.url, self.bizdate.of_run(context["dag_run"]))
+        url = _for_the_day(self.url, self.bizdate, context)
         marker = ObjectStoragePath(url, conn_id=self.conn_id)
         marker.fs.invalidate_cache()
         return bool(marker.fs.glob(marker.path))
+
+
+def _for_the_day(marker: str, bizdate: Bizdate, context: Context) -> str:
+    try:
+        return bizdate.fill(marker, bizdate.of_run(context["dag_run"]))
+    except ConfigError as error:  # the run's conf will be the same on a retry
+        raise AirflowFailException(str(error)) from None
 
 
 def marker_sensor(marker: str, folder: Path, conn_id: str | None = None, **kwargs: Any) -> BaseSensorOperator:

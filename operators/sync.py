@@ -64,7 +64,8 @@ class SyncOperator(FieldlineOperator):
             day = project.config.bizdate.of_run(context["dag_run"])
             sync = Sync(project, day, self.accept_removals)
             report = self._report = sync.source(self.source_name, None if self.emits_lineage() else False)
-            self.log.info("Report of %s: %s %s", report.source, report.counts, report.details)
+            self.log.info("%s", report.summary())
+            self.log.info("In full: %s", report.counts | report.details)
             self.log_problems(report.problems)
             if self._leaves_on_task(project) and not report.failure:
                 self._on_task = source_lineage(project.store, self.source_name)

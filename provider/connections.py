@@ -38,7 +38,7 @@ def open_cursor(hook: Any) -> Iterator[Any]:
     except Exception as error:
         raise FieldlineError(
             f"Cannot connect through the connection {hook.get_conn_id()!r}: {first_line(error)} "
-            "Check its host, login and password."
+            "Check its host, port, database, login and password."
         ) from None
     with closing(connection), closing(connection.cursor()) as cursor:
         yield cursor

@@ -29,4 +29,9 @@ def suggestion(given: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if nearest := get_close_matches(given.lower(), names, n=1):
         return f"Did you mean {nearest[0]!r}?"
-    return f"Choose from: {', '.join(names)}." if names else "None is defined."
+    more = f" and {len(names) - 30} more" if len(names) > 30 else ""
+    return f"Choose from: {', '.join(names[:30])}{more}." if names else "None is defined."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

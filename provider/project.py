@@ -49,6 +49,19 @@ class Project:
 
         return Warehouses(self.config.warehouses)
 
+    @property
+    def _store_file(self) -> Path:
+        path = self.config.store.path
+        return self.folder / Path(path).expanduser() if path else airflow_home() / "fieldline.db"
+
+    @property
+    def existing_store(self) -> "Store":
+        """For commands that only read: a new, empty store would give a wrong answer."""
+        if not self.config.store.conn_id and not self._store_file.exists():
+            fix = "Run `fieldline sync` first." if self.file else f"No {FILE_NAME} is here: name one with --config."
+            raise ConfigError(f"There is no store at {self._store_file}. {fix}")
+        return self.store
+
     @cached_property
     def store(self) -> "Store":
         from sqlalchemy import URL
@@ -62,8 +75,7 @@ class Project:
                 f"Set `store: {{conn_id: ...}}` in {FILE_NAME} to a PostgreSQL connection."
             )
         if not options.conn_id:
-            path = self.folder / Path(options.path).expanduser() if options.path else airflow_home() / "fieldline.db"
-            return Store.at_path(path, self.patience)
+            return Store.at_path(self._store_file, self.patience)
         connection = get_connection(options.conn_id)
         if connection.conn_type == "sqlite":
             return Store.at_path(Path(connection.host or connection.schema), self.patience)

@@ -14,7 +14,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .errors import ConfigError, FieldlineError, suggestion
+from .errors import ConfigError, FieldlineError, counted, suggestion
 from .harvest import Harvest
 from .model import Dataset, DatasetId, Problem
 from .project import Project
@@ -38,6 +38,14 @@ class Report(Struct):
     problems: list[Problem] = []
     failure: str = ""
     retry_helps: bool = True
+
+    def summary(self) -> str:
+        nouns = ("datasets", "derivations", "edges")
+        totals = ", ".join(counted(self.counts.get(noun, 0), noun[:-1]) for noun in nouns)
+        changed, retired = (
+            sum(self.counts.get(f"{noun}_{how}", 0) for noun in nouns) for how in ("changed", "retired")
+        )
+        return f"{self.source}: {totals}; {changed:,} changed, {retired:,} retired ({self.seconds:.1f} s)"
 
 
 @dataclass
@@ -104,6 +112,12 @@ class Sync:
 
         def save(harvest: Harvest) -> Changes:
             with store.writing() as connection:
+                moved = next(project.warehouses.moves(runs.known_warehouses(connection)), None)
+                if moved and not self.accept_removals:
+                    raise ConfigError(
+                        f"{moved} Every table would get a new name, so nothing was stored. Correct the connection, "
+                        "keep the old name by setting it under `warehouses`, or run `fieldline sync --accept-removals`."
+                    )
                 changes = apply(
                     connection, name, harvest, scope=scope, as_jobs=as_jobs, accept_removals=self.accept_removals
                 )

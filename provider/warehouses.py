@@ -49,11 +49,12 @@ class Warehouses:
         return self._resolved[name]
 
     def descriptions(self) -> dict[str, dict[str, Any]]:
-        """Options that give the same names without a connection, for each warehouse that was used."""
+        """Options that give the same names without asking the hook, for each warehouse that was used."""
         descriptions = {}
         for name, warehouse in self._resolved.items():
             schema = vars(warehouse).get("schema")  # only if it was needed: finding it may cost a query
             known = {
+                "conn_id": self.options[name].conn_id,
                 "namespace": warehouse.namespace,
                 "dialect": warehouse.dialect,
                 "database": warehouse.database,
@@ -62,6 +63,15 @@ class Warehouses:
             }
             descriptions[name] = {option: value for option, value in known.items() if value}
         return descriptions
+
+    def moves(self, stored: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+        """Connections that lead elsewhere than their stored `descriptions` say, with no word of it in the config."""
+        for name, warehouse in self._resolved.items():
+            options, before = self.options[name], stored.get(name, {})
+            for part in ("namespace", "database"):
+                old, new = before.get(part), getattr(warehouse, part)
+                if old and old != new and not getattr(options, part) and before.get("conn_id") == options.conn_id:
+                    yield f"The connection {options.conn_id!r} now leads to the {part} {new}, and not {old}."
 
     def of_hook(self, hook: Any, dialect: str | None = None) -> Warehouse:
         """The warehouse that a hook reaches, with the hook's defaults, whether or not the config lists it."""

@@ -16,7 +16,7 @@ _HEADLINES = {
     "break": "This change breaks something.",
     "unchecked": "Part of this change could not be checked.",
     "meaning": "Nothing breaks, but some numbers change their meaning.",
-    "ok": "Nothing breaks, and nothing changes its meaning.",
+    "ok": "Nothing breaks, and no column's inputs change.",
 }
 _EFFECTS = {"break": "Breaks", "meaning": "Changes"}
 _FIRST = [DatasetKind.DASHBOARD, DatasetKind.TILE, DatasetKind.CHART]

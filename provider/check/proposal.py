@@ -13,16 +13,18 @@ from ..harvest import Found
 from ..model import DatasetId, Problem
 from ..naming import Warehouse
 from ..project import Project
-from ..sources.sql_files.scripts import ScriptSet, read_script
+from ..sources.sql_files.scripts import IN_FOLDER, ScriptSet, read_script
 from ..store import graph, runs
 from ..tracing import KnownSchemas
 from ..warehouses import Warehouses
+from .surroundings import failing_writers, unknown_tables
 
 
 @dataclass
 class Proposal:
     found: dict[str, Found] = field(default_factory=dict)  # by origin, as the store names it if it knows the file
     dropped: set[DatasetId] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)  # that show only beside the rest of the graph
 
 
 def trace_files(connection: Connection, project: Project, files: Sequence[Path], warehouse: str | None) -> Proposal:
@@ -32,7 +34,7 @@ def trace_files(connection: Connection, project: Project, files: Sequence[Path],
     warehouses, proposal = _without_connections(connection, project), Proposal()
     schemas = KnownSchemas(lambda table: graph.described(connection, [table]).get(table))
     groups = defaultdict[tuple[str, str | None, str | None], dict[str, str]](dict)
-    for path in files:
+    for path in (file for given in files for file in (sorted(given.glob(IN_FOLDER)) if given.is_dir() else [given])):
         origin, source = _stored_origin(connection, path)
         if path.suffix.lower() == ".json":
             models = _trace_manifest(path, warehouses.named(_chosen(warehouse, warehouses)), schemas)
@@ -46,14 +48,22 @@ def trace_files(connection: Connection, project: Project, files: Sequence[Path],
         groups[_chosen(warehouse or name, warehouses), database, schema][origin] = script
     for (name, database, schema), scripts in groups.items():
         together = ScriptSet(scripts, warehouses.named(name), schemas, database, schema, ahead=True)
-        proposal.found |= together.trace(scripts)
-        proposal.dropped.update(*together.dropped.values())
+        found = together.trace(scripts)
+        proposal.found |= found
+        proposal.dropped.update(*(ddl.dropped for ddl in together.ddl.values()))
+        proposal.problems += [
+            *unknown_tables(connection, together, found),
+            *failing_writers(connection, together, found),
+        ]
     return proposal
 
 
 def _without_connections(connection: Connection, project: Project) -> Warehouses:
     """A CI job has no Airflow, so the store's description of a warehouse stands in for its hook."""
-    stored = {name: WarehouseOptions(**options) for name, options in runs.known_warehouses(connection).items()}
+    stored = {
+        name: WarehouseOptions(**options | {"conn_id": None})
+        for name, options in runs.known_warehouses(connection).items()
+    }
     configured = project.config.warehouses
     return Warehouses(stored | {name: own for name, own in configured.items() if not own.conn_id or name not in stored})
 

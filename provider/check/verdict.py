@@ -1,5 +1,6 @@
 """Compares a proposal with the stored graph, and follows each difference downstream."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,17 +8,17 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
+from ..field_types import type_family
 from ..impact.walk import walk
 from ..model import DatasetId, Derivation, EdgeKind, Problem
 from ..store import graph
 from ..store.assets import Asset
 from ..store.interning import WHOLE
 from .proposal import Proposal
+from .surroundings import FAILING_CAUSES
 
-# The changed SQL would itself fail in the warehouse.
-FAILING_CAUSES = frozenset({"unknown_column", "column_count"})
 # The change could not be read, so nothing can be said of it.
-UNREAD_CAUSES = frozenset({"syntax", "too_large", "not_compiled"})
+UNREAD_CAUSES = frozenset({"syntax", "too_large", "not_compiled", "unsupported", "unknown_table"})
 
 Place = tuple[DatasetId, str]  # a field, or with WHOLE, a dataset's rows
 Inputs = dict[str, set[tuple[DatasetId, str, EdgeKind]]]
@@ -56,7 +57,10 @@ class Verdict:
 def assess(connection: Connection, proposal: Proposal) -> Verdict:
     comparison = _Comparison(connection, proposal)
     problems = [problem for found in proposal.found.values() for problem in found.all_problems()]
-    return Verdict([*comparison.breaks(), *comparison.changes_of_meaning()], problems)
+    return Verdict(
+        [*comparison.breaks(), *comparison.changes_of_meaning(), *comparison.changes_of_type()],
+        problems + proposal.problems,
+    )
 
 
 class _Comparison:
@@ -75,11 +79,12 @@ class _Comparison:
     def breaks(self) -> Iterator[Finding]:
         gone = self._proposal.dropped - self._columns.keys() - self._new.keys()
         for dataset in sorted(gone):
-            if reading := {(reader.output, WHOLE) for reader in self._readers(dataset)}:
+            if reading := {(reader.output, WHOLE) for reader in self._stored_readers(dataset)}:
                 yield Finding("break", dataset, None, "is dropped or renamed", self._reached(reading))
         for dataset, columns in sorted(self._columns.items()):
             uses = defaultdict[str, set[Place]](set)
-            for reader in self._readers(dataset):
+            new = (it for writers in self._new.values() for it in writers if dataset in it.inputs - {it.output})
+            for reader in (*self._stored_readers(dataset), *new):
                 for source, column, target, _ in reader.edges:
                     if source == dataset and column not in columns:
                         uses[column].add((reader.output, target or WHOLE))
@@ -100,27 +105,37 @@ class _Comparison:
             old = replaced[output] or [derivation for _, derivation in graph.writers(self._connection, [output])]
             before, after = _inputs(old), _inputs(new)
             # SQL that the store has not seen may be one writer among several: it says nothing of other columns.
-            whole = (replaced[output] or output in self._columns) and not any(it.origin in self._unsure for it in new)
+            whole = replaced[output] or output in self._columns
+            sure = not any(it.origin in self._unsure for it in new)
             for field in sorted(before.keys() | after.keys() if whole else after.keys()) if old else ():
                 lasting = field == WHOLE or (
                     field in self._columns.get(output, [field]) and self._had(output, field, before)
                 )
-                if lasting and before[field] != after[field]:
-                    change = _difference(field, before, after)
+                change = _difference(field, before, after, sure) or (sure and _recomputed(field, old, new))
+                if lasting and change:
                     yield Finding("meaning", output, field or None, change, self._downstream(output, field))
+
+    def changes_of_type(self) -> Iterator[Finding]:
+        made = {it.id: it for found in self._proposal.found.values() for it in found.datasets if it.fields}
+        for dataset, stored in sorted(graph.described(self._connection, made).items()):
+            before = {field.name: field.type for field in stored.fields}
+            for field in made[dataset].fields:
+                families = {type_family(before.get(field.name, "")), type_family(field.type)}
+                if len(families) == 2 and "unknown" not in families:
+                    change = f"changes its type from {before[field.name]} to {field.type}"
+                    yield Finding("meaning", dataset, field.name, change, self._downstream(dataset, field.name))
 
     def _had(self, dataset: DatasetId, field: str, before: Inputs) -> bool:
         stored = graph.described(self._connection, [dataset]).get(dataset)
         return bool(before[field]) or (stored is not None and any(own.name == field for own in stored.fields))
 
-    def _readers(self, dataset: DatasetId) -> Iterator[Derivation]:
-        """As they will be after the change. Changed SQL that no longer resolves is taken to read what it did."""
+    def _stored_readers(self, dataset: DatasetId) -> Iterator[Derivation]:
+        """Those that the change leaves alone. Changed SQL that no longer resolves is taken to read what it did."""
         for _, stored in graph.readers(self._connection, dataset):
             rewritten = [new for new in self._new.get(stored.output, ()) if stored.output in self._columns]
             origins = {stored.origin} & self._proposal.found.keys() | {new.origin for new in rewritten}
             if stored.output not in self._proposal.dropped and (not origins or origins & self._unsure):
                 yield stored
-        yield from (new for writers in self._new.values() for new in writers if dataset in new.inputs - {new.output})
 
     def _reached(self, places: Iterable[Place]) -> list[Asset]:
         assets: dict[DatasetId, Asset] = {}
@@ -142,10 +157,19 @@ def _inputs(derivations: Iterable[Derivation]) -> Inputs:
     return inputs
 
 
-def _difference(field: str, before: Inputs, after: Inputs) -> str:
+def _difference(field: str, before: Inputs, after: Inputs, sure: bool) -> str:
     def listed(inputs: set[tuple[DatasetId, str, EdgeKind]]) -> str:
         return ", ".join(f"{source.name}.{column} ({kind})" for source, column, kind in sorted(inputs))
 
     verb = "reads" if field else "picks its rows by"
-    gained, lost = listed(after[field] - before[field]), listed(before[field] - after[field])
+    gained, lost = listed(after[field] - before[field]), listed(before[field] - after[field]) if sure else ""
     return "; ".join(filter(None, [gained and f"now {verb} {gained}", lost and f"no longer {verb} {lost}"]))
+
+
+def _recomputed(field: str, old: Iterable[Derivation], new: Iterable[Derivation]) -> str:
+    """The same inputs in another expression. Table aliases do not count, and constants are not stored."""
+    before, after = ({it.expressions[field] for it in side if field in it.expressions} for side in (old, new))
+    plain_before, plain_after = (
+        {re.sub(r"\w+\.|[\s\"`]", "", text).lower() for text in side} for side in (before, after)
+    )
+    return f"is now {min(after)}, and was {min(before)}" if before and plain_after - plain_before else ""

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
             store = stack.enter_context(closing(Store.at_path(scratch)))
             import_file(store, arguments.export)
         else:
-            store = project.store
+            store = project.existing_store
         with store.reading() as connection:
             verdict = assess(connection, trace_files(connection, project, arguments.files, arguments.warehouse))
     if arguments.format == "json":

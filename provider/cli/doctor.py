@@ -7,8 +7,9 @@ import msgspec
 from rich.text import Text
 
 from ..doctor.finding import Finding
+from ..errors import counted
 from .arguments import add_config, add_format, print_json
-from .terminal import console, counted, using_airflow
+from .terminal import console, using_airflow
 
 MAX_LINES = 30  # of one check and status; JSON has them all
 _STYLES = {"ok": "green", "warn": "yellow", "fail": "bold red"}

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     out, encode = sys.stdout.buffer, msgspec.json.Encoder().encode
-    with Project.load(arguments.config) as project, using_airflow(), project.store.reading() as connection:
+    with Project.load(arguments.config) as project, using_airflow(), project.existing_store.reading() as connection:
         lines = backup_lines(connection) if arguments.backup else graph_lines(connection)
         out.writelines(encode(line) + b"\n" for line in lines)
     out.flush()

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with Project.load(arguments.config) as project, using_airflow(), project.store.reading() as connection:
+    with Project.load(arguments.config) as project, using_airflow(), project.existing_store.reading() as connection:
         asset, field = resolve(connection, arguments.name)
         options = {name: getattr(arguments, name) for name in ("upstream", "depth", "values_only")}
         impact = walk(connection, asset.id, field, **options)
@@ -33,6 +33,8 @@ def run(arguments: Namespace) -> int:
     elif arguments.format == "text":
         screen = console()
         print(tree(impact, colour=bool(screen.color_system) and not screen.no_color))
+        if not impact.steps and not arguments.upstream:
+            console(stderr=True).print("Add --upstream to see where it comes from.", style="dim")
     else:
         sys.stdout.write(formats.to_csv(impact) if arguments.format == "csv" else formats.to_mermaid(impact))
     return 0

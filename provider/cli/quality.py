@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..bizdate import parse_day
-from ..errors import ConfigError
+from ..errors import ConfigError, counted
 from ..impact.tree import printable
 from ..project import Project
 from ..quality import alerts
@@ -14,7 +14,7 @@ from ..quality.message import as_json, numbers
 from ..quality.results import Check, Result, Run, Status
 from ..quality.runs import run_for
 from .arguments import add_config, add_format, print_json
-from .terminal import console, counted, show_progress, using_airflow
+from .terminal import console, show_progress, using_airflow
 
 _STYLES = {Status.PASS: "green", Status.WARN: "yellow"}
 

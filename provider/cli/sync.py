@@ -13,7 +13,7 @@ from ..sync import Report, Sync
 from ..upkeep import settle
 from .arguments import add_config, add_format, print_json
 from .publish import print_deliveries
-from .terminal import console, counted, show_progress, using_airflow
+from .terminal import console, show_progress, using_airflow
 
 SHOWN_PROBLEMS = 10
 
@@ -59,14 +59,9 @@ def _sync(project: Project, arguments: Namespace) -> Iterator[Report]:
 
 
 def _print_report(report: Report) -> None:
-    out, counts = console(), report.counts
-    if counts:
-        totals = ", ".join(counted(counts.get(f"{noun}s", 0), noun) for noun in ("dataset", "derivation", "edge"))
-        changed, retired = (
-            sum(counts.get(f"{noun}_{change}", 0) for noun in ("datasets", "derivations"))
-            for change in ("changed", "retired")
-        )
-        out.print(f"{report.source}: {totals}; {changed:,} changed, {retired:,} retired ({report.seconds:.1f} s)")
+    out = console()
+    if report.counts:
+        out.print(report.summary())
     for problem in report.problems[:SHOWN_PROBLEMS]:
         out.print(f"  {problem}", style="yellow")
     if len(report.problems) > SHOWN_PROBLEMS:

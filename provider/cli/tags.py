@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import ConfigError, suggestion
-from ..impact.tags import Spread, path_to, spread
+from ..errors import ConfigError, counted, suggestion
+from ..impact.tags import Spread, path_to, spread, unmatched
 from ..impact.tree import printable
 from ..model import WAREHOUSE_KINDS, Dataset, DatasetId, DatasetKind
 from ..project import Project
 from ..store import graph
 from .arguments import add_config, add_format, print_json
-from .terminal import console, counted, using_airflow
+from .terminal import console, using_airflow
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,13 +26,16 @@ def run(arguments: Namespace) -> int:
         for tag in arguments.tags:
             if tag not in known:
                 raise ConfigError(f"Unknown tag {tag!r}. {suggestion(tag, known)}")
-        with project.store.reading() as connection:
-            spreads = spread(connection, {tag: known[tag] for tag in arguments.tags or known})
+        with project.existing_store.reading() as connection:
+            chosen = {tag: known[tag] for tag in arguments.tags or known}
+            spreads, problems = spread(connection, chosen), list(unmatched(connection, chosen))
             described = graph.described(connection, {dataset for reached in spreads.values() for dataset, _ in reached})
+    for problem in problems:
+        console(stderr=True).print(str(problem), style="yellow")
     shown = {tag: list(_showings(tag, reached, described)) for tag, reached in spreads.items()}
     if arguments.format == "json":
         print_json([showing for showings in shown.values() for showing in showings])
-        return 0
+        return int(bool(problems))
     for tag, showings in shown.items():
         dashboards = {(showing["namespace"], showing["name"]) for showing in showings}
         console().print(
@@ -41,7 +44,7 @@ def run(arguments: Namespace) -> int:
         for showing in showings:
             console().print(printable(f"  {showing['title']}  [{', '.join(showing['owners'])}]"))
             console().print(printable(f"    {' → '.join(step['label'] for step in showing['path'])}"), style="dim")
-    return 0
+    return int(bool(problems))
 
 
 def _showings(tag: str, reached: Spread, described: dict[DatasetId, Dataset]) -> Iterator[dict[str, Any]]:

@@ -32,7 +32,3 @@ def show_progress(items: Iterable[T], label: str, total: int | None = None) -> I
     screen = console(stderr=True)
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as progress:
         yield from progress.track(items, total, description=label)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -112,4 +112,5 @@ def _listed(candidates: Sequence[Match]) -> Iterator[str]:
         name = asset.id.name if homes[asset.id.name] == 1 else "/".join(asset.id)
         typed = f"{name}.{field}" if field else name
         label = label_of(asset, field)
-        yield f"  {typed}  ({asset.kind.replace('_', ' ')}{'' if typed.endswith(label) else f': {label}'})"
+        kind = ("field of a " if field else "") + asset.kind.replace("_", " ")
+        yield f"  {typed}  ({kind}{'' if typed.endswith(label) else f': {label}'})"

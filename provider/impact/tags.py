@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from fnmatch import translate
+from itertools import chain
 
 from sqlalchemy import Connection
 
-from ..model import DatasetId
+from ..errors import suggestion
+from ..model import DatasetId, Problem
 from ..store import Store, graph, tags
 from ..store.rows import digest, encode
 from .options import TagOptions
@@ -35,6 +38,20 @@ def spread(connection: Connection, options: Mapping[str, TagOptions]) -> dict[st
                     columns[target] = source
                     frontier.append(target)
     return reached
+
+
+def unmatched(connection: Connection, options: Mapping[str, TagOptions]) -> Iterator[Problem]:
+    """A misspelled column would pass for an all-clear. A pattern with `*` may well match nothing."""
+    named = {(tag, name) for tag, tagged in options.items() for name in tagged.columns if "*" not in name}
+    columns = defaultdict[str, list[Column]](list)
+    for column in _all_columns(connection) if named else ():
+        columns[column[1].lower()].append(column)
+    for tag, name in sorted(named):
+        last = name.lower().rpartition(".")[2]
+        if not any(map(_matcher([name]), chain(*columns.values()) if "?" in last else columns.get(last, ()))):
+            alike = (column for near in get_close_matches(last, columns) for column in columns[near])
+            hint = suggestion(name, (f"{dataset.name}.{field}" for dataset, field in alike))
+            yield Problem("unknown_column", f"No column is called {name}.", hint, f"tags.{tag}")
 
 
 def path_to(column: Column, reached: Spread) -> list[Column]:

@@ -62,6 +62,13 @@ def described_datasets(connection: Connection, source: str | None = None) -> Ite
     return map(decode_dataset, connection.scalars(query, execution_options=_STREAMED))
 
 
+def neighbours(connection: Connection, dataset: DatasetId) -> Iterator[Dataset]:
+    """The described datasets whose names differ from its own only in the last part."""
+    within = datasets.c.name.startswith(dataset.name.rpartition(".")[0] + ".", autoescape=True)
+    query = select(datasets.c.body).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
+    return map(decode_dataset, connection.scalars(query.where(datasets.c.namespace == dataset.namespace, within)).all())
+
+
 def undescribed_datasets(connection: Connection) -> Iterator[Dataset]:
     """Datasets that derivations name but no source describes, with the fields that edges name."""
     in_use = or_(exists().where(edges.c.source_node == nodes.c.id), exists().where(edges.c.target_node == nodes.c.id))

@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from fieldline.model import Field
+from tests.support.graphs import save, table
+
 pytestmark = pytest.mark.usefixtures("company")
 
 CLEAN = "CREATE OR REPLACE TABLE dw.clean AS SELECT id, {}, email, md5(email) AS hash FROM raw.orders"
@@ -74,6 +77,26 @@ def test_ddl_that_takes_something_away(check, ddl, broken):
     outcome = check(migration=ddl)
     assert outcome.status == 1
     assert [finding[:3] for finding in findings(outcome)] == [("break", "shop.raw.orders", broken)]
+
+
+@pytest.mark.parametrize(
+    ("sql", "status", "told"),
+    [
+        ("ALTER TABLE raw.orders ALTER COLUMN amount TYPE text", 0, "amount changes its type from int4 to"),
+        ("ALTER TABLE raw.order DROP COLUMN amount", 2, "Did you mean 'shop.raw.orders'?"),
+        ("CREATE TABLE dw.new AS SELECT id FROM raw.ordrs", 2, "Did you mean 'shop.raw.orders'?"),
+        ("ALTER TABLE raw.counts DROP COLUMN n", 1, "etl/counts.sql"),
+        (REVENUE.format("amount").replace("sum", "avg"), 0, "total is now AVG(amount), and was SUM(amount)"),
+    ],
+)
+def test_what_shows_only_beside_the_catalog_and_the_stored_sql(workspace, command, sql, status, told):
+    with workspace.project() as project:
+        orders = table("shop.raw.orders", "id", Field("amount", "int4"), "email")
+        save(project.store, "catalog", orders, table("shop.raw.counts", "email", "n"))
+    workspace.write("etl/counts.sql", "INSERT INTO raw.counts SELECT email, count(*) FROM raw.orders GROUP BY 1")
+    command("sync", "--no-publish")
+    outcome = command("check", workspace.write("change/one.sql", sql).parent)
+    assert (outcome.status, told in outcome.out) == (status, True), outcome.out
 
 
 def test_dropping_a_column_that_nothing_reads_passes(check):

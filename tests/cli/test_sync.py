@@ -40,3 +40,22 @@ def test_a_fault_in_one_source_quotes_no_data_and_stops_no_other(command, monkey
     assert (outcome.status, "etl: 2 datasets" in outcome.out) == (1, True)
     assert "unexpected ValueError" in outcome.err
     assert "hunter2" not in outcome.err
+
+
+def test_a_connection_that_leads_elsewhere_renames_nothing_until_accepted(workspace, command, company):
+    workspace.configure(**company | {"warehouses": {"dwh": {"conn_id": "dwh", "schema": "public"}}})
+    workspace.connect("dwh", "postgres://db/shop")
+    assert command("sync", "--no-publish").status == 0
+    before = workspace.edges()
+    workspace.connect("dwh", "postgres://db/empty")
+    outcome = command("sync", "--no-publish")
+    assert (outcome.status, "database empty, and not shop" in outcome.err, workspace.edges()) == (1, True, before)
+    assert command("sync", "--no-publish", "--accept-removals").status == 0
+    assert not workspace.edges() & before
+
+
+def test_reading_commands_create_no_store(workspace, command, company):
+    workspace.configure(**company, store={"path": "typo/store.db"})
+    for words in ["export"], ["impact", "orders"], ["tags"], ["check", "any.sql"]:
+        assert command(*words).err.startswith("fieldline: There is no store at")
+    assert not (workspace.folder / "typo").exists()

@@ -31,3 +31,9 @@ def test_a_tag_vanishes_with_its_edge_or_its_entry(workspace, command, company):
     workspace.configure(**company | {"tags": {}})
     command("sync", "--no-publish")
     assert tagged(workspace) == set()
+
+
+def test_a_misspelled_column_is_no_all_clear(workspace, command, company):
+    workspace.configure(**company | {"tags": {"personal": {"columns": ["raw.orders.emial", "*phone*"]}}})
+    outcome = command("tags")
+    assert (outcome.status, outcome.err.count("No column"), "'shop.raw.orders.email'" in outcome.err) == (1, 1, True)

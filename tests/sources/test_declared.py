@@ -38,3 +38,10 @@ def test_an_edge_that_leads_nowhere_is_refused(workspace, edge, told):
     configure(workspace, edge)
     with pytest.raises(ConfigError, match=rf"line \d+: .*{told}"):
         workspace.project()
+
+
+def test_a_reference_that_no_source_describes_is_a_problem(workspace):
+    configure(workspace, {"from": "crm.email", "to": "people.email"})
+    assert [problem.message for problem in workspace.sync("by_hand").problems] == [
+        "No source describes SHOP.RAW.People."
+    ]

@@ -48,6 +48,7 @@ def spark_jars():
 @contextmanager
 def private_network():
     """Moves this thread, and the programs it starts, to a new network namespace: JVMs bind every interface."""
+    spark_python()  # nothing can be installed from inside
     libc = ctypes.CDLL(None, use_errno=True)
     if not hasattr(libc, "unshare") or not shutil.which("ip"):
         missing("network namespaces need Linux and iproute2")

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import quote
 from uuid import UUID
 
+from ...field_types import type_family
 from ...model import Dataset, DatasetId, DatasetKind
 from ...openlineage.names import shortened
 from ..endpoint import Endpoint
-from ..field_types import type_family
 from .options import Service
 
 Json = dict[str, Any]

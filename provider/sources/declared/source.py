@@ -1,9 +1,11 @@
 """Each entry under `datasets` is an origin, with the edges that end at it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
+from ...errors import suggestion
 from ...harvest import Harvest
-from ...model import Dataset, DatasetId, Derivation, Edge, EdgeKind, Field
+from ...model import Dataset, DatasetId, Derivation, Edge, EdgeKind, Field, Problem
 from ...naming import clean_namespace
 from ..context import SourceContext
 from .options import DeclaredDataset, Options
@@ -42,6 +44,19 @@ def harvest(options: Options, context: SourceContext) -> Harvest:
             kind = edge.kind or (EdgeKind.IDENTITY if target_field else EdgeKind.FILTER)
             ends_at = named[target].field(target_field) if target_field else None
             edges[target].add(Edge(named[source].id, named[source].field(source_field), ends_at, kind))
+        for handle, name in (source, source_field), (target, target_field):
+            if options.datasets[handle].model_fields_set <= _NAME_ONLY:
+                result.add(target, *_dangling(named[handle], name, context, f"{context.name}.{handle}"))
     for handle, read in inputs.items():
         result.add(handle, Derivation(handle, named[handle].id, frozenset(read), frozenset(edges[handle])))
     return result
+
+
+def _dangling(named: _Named, field: str, context: SourceContext, where: str) -> Iterator[Problem]:
+    """An edge that points at a misspelled name is stored, but joins nothing."""
+    described = context.schemas.get(named.id)
+    known = [own.name for own in described.fields] if described else []
+    if described is None:
+        yield Problem("missing_schema", f"No source describes {named.id.name}.", "Check its name.", where)
+    elif field and known and named.field(field) not in known:
+        yield Problem("unknown_column", f"{named.id.name} has no {field}.", suggestion(field, known), where)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from ...model import Dataset, DatasetId, Problem
 from ...naming import Warehouse
 from ...tracing import KnownSchemas, WarehouseTracer, preferred
 
+IN_FOLDER = "**/*.[sShH][qQ][lL]"
 MAX_FILE_BYTES = 50_000_000
 MAX_PASSES = 100  # over one script; only those that redefine each other's tables in a circle get there
 
@@ -29,6 +31,11 @@ def read_script(path: Path, where: str) -> str | Problem:
         )
 
 
+class Ddl(NamedTuple):
+    dropped: set[DatasetId]
+    reshaped: set[DatasetId]
+
+
 @dataclass
 class ScriptSet:
     """Scripts come in no useful order, so one is traced again whenever another defines a table that it uses.
@@ -43,7 +50,7 @@ class ScriptSet:
     database: str | None = None
     schema: str | None = None
     ahead: bool = False
-    dropped: dict[str, set[DatasetId]] = field(default_factory=dict)  # by origin
+    ddl: dict[str, Ddl] = field(default_factory=dict)  # by origin
 
     def __post_init__(self) -> None:
         self._definitions = defaultdict[DatasetId, dict[str, Dataset]](dict)
@@ -76,7 +83,7 @@ class ScriptSet:
         tracer = WarehouseTracer(self.warehouse, KnownSchemas(look_up))
         trace = tracer.session(self.database, self.schema).trace(self.scripts[origin])
         found = tracer.derive(trace, origin)
-        self.dropped[origin] = set(map(tracer.dataset_id, trace.dropped))
+        self.ddl[origin] = Ddl(*(set(map(tracer.dataset_id, tables)) for tables in (trace.dropped, trace.reshaped)))
         for dataset in found.datasets:
             if dataset.fields and self._definitions[dataset.id].get(origin) != dataset:
                 self._definitions[dataset.id][origin] = dataset

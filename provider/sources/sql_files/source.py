@@ -10,7 +10,7 @@ from ...harvest import Harvest
 from ...model import Problem
 from ..context import SourceContext
 from .options import Options
-from .scripts import ScriptSet, read_script
+from .scripts import IN_FOLDER, ScriptSet, read_script
 
 
 def harvest(options: Options, context: SourceContext) -> Harvest:
@@ -41,7 +41,7 @@ def _list_files(options: Options, context: SourceContext) -> dict[str, Path]:
             raise ConfigError(f"The source {context.name!r} reads local files, but {pattern!r} is a URL. Give a path.")
         pattern = str(Path(context.bizdate.fill(pattern, context.day)).expanduser())
         if (context.folder / pattern).is_dir():
-            pattern = f"{glob.escape(pattern)}/**/*.[sShH][qQ][lL]"
+            pattern = f"{glob.escape(pattern)}/{IN_FOLDER}"
         for match in glob.iglob(pattern, root_dir=context.folder, recursive=True):  # noqa: PTH207 (may be absolute)
             path = Path(os.path.normpath(context.folder / match))
             origin = str(path.relative_to(context.folder) if path.is_relative_to(context.folder) else match)

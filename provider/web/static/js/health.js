@@ -55,7 +55,7 @@ function sources(all) {
           h(`span.chip.${failure ? "fail" : "pass"}`, failure ? "Failed" : "Succeeded"),
           failure && h("p.faint", failure),
         ]
-      : h("span.faint", "No report"),
+      : h("span.faint", "Recorded as it runs"),
     started && [when(started), h("span.faint", ` · ${seconds.toFixed(1)} s`)],
     objects &&
       h(

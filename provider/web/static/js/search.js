@@ -68,6 +68,7 @@ export function attachSearch(input, list) {
 
   input.before(icon("search"));
   input.addEventListener("input", () => (settled = look()));
+  if (input.value) settled = look(); // typed while the scripts were loading
   input.addEventListener("keydown", onKey);
   input.addEventListener("focus", () => setOpen(list.hasChildNodes()));
   input.addEventListener("blur", () => setOpen(false));

@@ -1,4 +1,4 @@
-"""Catalogs want each field's type from a closed list of their own."""
+"""The broad family of a type, however an engine spells it."""
 
 import re
 from typing import Literal
