@@ -1,6 +1,7 @@
 """What the parts of one statement share while it is traced: names, tables, and a place for problems."""
 
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
@@ -11,6 +12,7 @@ from .catalog import Catalog, Parts
 from .engines import as_written
 from .flow import GAP, Reads
 from .problems import UntraceableError
+from .reading.grammar import word
 from .reading.templates import HIDDEN, describe, has_template
 from .relations import Relation, StoredRelation, Value, unknown_table
 from .schemas import TableSchema
@@ -86,7 +88,14 @@ class Context:
             raise UntraceableError(problems.template(describe(name)))
         if self.engine.partition_decorators:
             parts[-1] = parts[-1].partition("$")[0]
+        if self.engine.pipelines and len(parts) == 2 and parts[0] == "live" and self._defines_pipeline():
+            del parts[0]
         return tuple(parts)
+
+    def _defines_pipeline(self) -> bool:
+        head = takewhile(lambda text: text not in ("TABLE", "VIEW", "INTO"), map(word, self.statement.tokens[:7]))
+        words = set(head)
+        return bool(words & {"CREATE", "APPLY"} and words & {"LIVE", "STREAMING", "REFRESH", "CHANGES", "FLOW"})
 
     def part_keys(self, part: exp.Expr) -> list[str]:
         engine = self.engine

@@ -44,6 +44,7 @@ class Engine:
     partition_decorators: bool = False  # t$20260301 is part of t
     files_as_tables: bool = False  # FROM 'data.csv'
     paths_in_from: bool = False  # FROM t, t.items unnests a column
+    pipelines: bool = False  # in a pipeline's definitions, LIVE.t is its own table t
     in_takes_table: bool = False  # x IN t
 
     # Columns
@@ -53,6 +54,7 @@ class Engine:
     prefers_left_table: bool = False  # a bare name that two joined tables share is not ambiguous
     dotted_fields: bool = False  # a.b may be field b of column a
     row_values: bool = False  # a table's alias is a value too: the whole row
+    excludes_last: bool = False  # all that follows * EXCLUDE is excluded
     method_calls: bool = False  # a.f() may call f on column a
     dollar_columns: bool = False  # $1 is the first column
     quoted_patterns: bool = False  # a quoted name in the select list may be a regular expression
@@ -68,6 +70,7 @@ class Engine:
     implicit_lateral: bool = False  # a subquery in FROM sees the tables to its left
     implicit_recursion: bool = False  # a CTE sees itself without the word RECURSIVE
     forward_ctes: bool = False  # with RECURSIVE, it sees later ones too
+    recursion_schema: str = ""  # qualifies a recursive CTE's rows so far
     intersect_binds_tighter: bool = True
     using_columns_first: bool = True  # the order of * after JOIN ... USING
     positioned_element: str = "col"  # the second column of posexplode
@@ -75,6 +78,7 @@ class Engine:
     select_unnests_structs: bool = False  # and so may SELECT unnest(x)
     unnest_spreads_structs: bool = False  # in FROM, into one column for each field
     unnest_alias_is_value: bool = False  # and the fields of a struct can go by their bare names
+    time_windows: bool = False  # GROUP BY window(...) makes a column of that name
     pivot_string: str = "{}"  # how a string in PIVOT ... IN names its column
     pivot_aggregate_first: bool = False  # total_card rather than card_total
     pivot_names_lone_aggregate: bool = True
@@ -99,6 +103,7 @@ class Engine:
     grammars: tuple[str, ...] = ()  # sqlglot dialects to try in order, where its own is not enough
     batch_separator: str = ""
     optional_semicolons: bool = False
+    chains_statements: bool = False  # with ->>
     client_commands: frozenset[str] = frozenset()  # they end with their line
     text_variables: bool = False  # SET a=b needs no quotes, and ${a} is then replaced
     declare_sections: bool = False  # DECLARE a int; b int; BEGIN
@@ -152,7 +157,7 @@ _DUCKDB = Engine(
     schema_may_be_database=True,
     files_as_tables=True,
     lateral_aliases=Aliases.AFTER_COLUMNS,
-    pseudo_columns=word_set("rowid current_schema current_catalog"),
+    pseudo_columns=word_set("rowid current_schema current_catalog merge_action"),
     dotted_fields=True,
     row_values=True,
     method_calls=True,
@@ -162,6 +167,7 @@ _DUCKDB = Engine(
     values_column="col{index}",
     names_after_text=True,
     implicit_lateral=True,
+    recursion_schema="recurring",
     using_columns_first=False,
     select_unnests_structs=True,
 )
@@ -228,6 +234,7 @@ _REDSHIFT = replace(
     pseudo_columns=word_set("sysdate user current_user_id current_schema $path $size"),
     dotted_fields=True,
     row_values=False,
+    excludes_last=True,
     grammars=("redshift", "postgres"),
 )
 _SNOWFLAKE = Engine(
@@ -244,6 +251,7 @@ _SNOWFLAKE = Engine(
         "metadata$isupdate metadata$row_id metadata$file_last_modified metadata$start_scan_time"
     ),
     dollar_columns=True,
+    chains_statements=True,
     names_after_text=True,
     implicit_recursion=True,
     pivot_string="'{}'",
@@ -262,6 +270,7 @@ _SPARK = Engine(
     values_column="col{position}",
     names_after_text=True,
     generators=True,
+    time_windows=True,
     pivot_names_lone_aggregate=False,
     partition_columns=True,
     copies_by_name=True,
@@ -320,7 +329,7 @@ _ENGINES = {
     for engine in (
         *(_BIGQUERY, _CLICKHOUSE, _DUCKDB, _HIVE, _MYSQL, _ORACLE, _POSTGRES, _REDSHIFT, _SNOWFLAKE, _SPARK),
         *(_SQLITE, _TRINO, _TSQL),
-        replace(_SPARK, dialect="databricks", name_parts=3, grammars=()),
+        replace(_SPARK, dialect="databricks", name_parts=3, pipelines=True, grammars=()),
         replace(_TRINO, dialect="athena", default_schema="default", grammars=("trino", "hive")),
         replace(_TRINO, dialect="presto", grammars=("presto", "trino")),
     )

@@ -93,8 +93,8 @@ def syntax(dialect: str, column: int | None = None) -> Problem:
 
 
 def unreadable_call(dialect: str) -> Problem:
-    message = f"A function call does not parse as {dialect}, so the columns in it are not traced."
-    return Problem("syntax", message, "Check the dialect and the call.")
+    message = f"An expression does not parse as {dialect}, so the columns in it are not traced."
+    return Problem("syntax", message, "Check the dialect and the expression.")
 
 
 def repeated_column(name: str) -> Problem:

@@ -168,7 +168,7 @@ def _comprehension(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) 
 
 def _only(name: str) -> Rule:
     """For a node whose other arguments are keywords that sqlglot takes for columns."""
-    return lambda node, kind, scope, found: collect(node.args[name], kind, scope, found)
+    return lambda node, kind, scope, found: collect(node.args.get(name), kind, scope, found)
 
 
 def _star(node: exp.Expr, kind: int, scope: Scope, found: set[Origin]) -> None:
@@ -210,6 +210,7 @@ _RULES = _Rules(
         exp.Lambda: _lambda,
         exp.Comprehension: _comprehension,
         exp.Kwarg: _only("expression"),
+        exp.JSONObject: _only("expressions"),
         exp.Collate: _only("this"),
         exp.Normalize: _only("this"),
         exp.Star: _star,

@@ -8,7 +8,7 @@ from ..flow import NOTHING, TRANSFORMATION, Origins, through
 from ..problems import UntraceableError
 from ..relations import Relation, Unlisted, Value, blend, side_by_side, untraced
 from . import expressions, files, nested, query, stars
-from .scope import Scope, Source
+from .scope import Scope, Source, without
 
 _KEY_AND_VALUE = ("key", "value")
 # The columns of functions in which all the arguments feed all the columns.
@@ -177,6 +177,11 @@ def _call(call: exp.Expr, name: tuple[str, ...], given: list[str], scope: Scope)
     if function == "table_changes" and arguments:
         changed = context.read_table(context.name_parts(exp.Table(this=arguments[0].copy())))
         return Source(name, side_by_side([changed, Relation([Value(column, NOTHING) for column in _CHANGE_COLUMNS])]))
+    if function in ("cluster", "clusterallreplicas") and len(arguments) == 2 and type(arguments[1]) is exp.Column:
+        return Source(name, query.trace_query(as_table(arguments[1]), scope))
+    if function == "exclude_columns" and len(arguments) == 2 and (table := _table_argument(arguments[0])):
+        excluded = {column.name.lower() for column in arguments[1].find_all(exp.Column)}
+        return Source(name, without(query.trace_query(table, scope), excluded).renamed(given))
     if function in _GENERATORS and arguments:
         return Source(name, _generator(function, arguments, given, scope))
     if function not in _FIXED_COLUMNS and function not in _SCALAR and _takes_tables(call, scope):
@@ -205,17 +210,22 @@ def _takes_tables(call: exp.Expr, scope: Scope) -> bool:
         return True
     found = isinstance(call, exp.SemanticView)
     for argument in arguments_of(call):
-        argument = argument.expression if isinstance(argument, exp.Kwarg) else argument
-        if isinstance(argument, exp.TableArgument):
-            argument = argument.this
-        elif isinstance(argument, exp.Table) and not found:  # a model
-            continue
-        if isinstance(argument, exp.TableFromRows) and isinstance(argument.this, exp.Column):
-            argument = as_table(argument.this)
-        if isinstance(argument, exp.Table | exp.Query) and not call.find(*_DECLARATIONS):
-            query.trace_query(argument, scope)
+        is_model = isinstance(argument.expression if type(argument) is exp.Kwarg else argument, exp.Table) and not found
+        if not is_model and (table := _table_argument(argument)) and not call.find(*_DECLARATIONS):
+            query.trace_query(table, scope)
             found = True
     return found
+
+
+def _table_argument(argument: exp.Expr) -> exp.Expr | None:
+    argument = argument.expression if isinstance(argument, exp.Kwarg) else argument
+    argument = argument.this if isinstance(argument, exp.TableArgument) else argument
+    if isinstance(argument, exp.TableFromRows) or (
+        type(argument) is exp.Anonymous and argument.name.upper() == "TABLE"
+    ):
+        inner = next(iter(arguments_of(argument)), argument)
+        argument = as_table(inner) if isinstance(inner, exp.Column) else inner
+    return argument if isinstance(argument, exp.Table | exp.Query) else None
 
 
 def as_table(column: exp.Expr) -> exp.Table:

@@ -100,6 +100,11 @@ def is_alias(lower_name: str, scope: Scope) -> bool:
     return any(lower_name in level.aliases for level in _levels(scope))
 
 
+def untraced_alias(lower_name: str, scope: Scope) -> exp.Expr | None:
+    found = next((level.aliases[lower_name] for level in _levels(scope) if lower_name in level.aliases), None)
+    return None if isinstance(found, Value) else found
+
+
 def is_listed(lower_name: str, scope: Scope) -> bool:
     return any(level.listed(lower_name) for level in _levels(scope))
 

@@ -5,7 +5,7 @@ from sqlglot import exp
 from ..engines import Aliases
 from ..flow import TRANSFORMATION
 from ..relations import Relation, Unnamed, Value, side_by_side
-from . import expressions, functions, names, stars
+from . import expressions, functions, names, nested, stars
 from .scope import Scope
 
 _PATTERN_CHARACTERS = frozenset("|*+?")
@@ -85,6 +85,8 @@ def _several(item: exp.Expr, scope: Scope) -> Relation | None:
         return stars.expand(item, scope)
     if cls is exp.Column:
         return _quoted_pattern(item, scope) if context.engine.quoted_patterns else None
+    if cls is exp.Anonymous and item.name.lower() == "untuple" and item.expressions:
+        return nested.spread(expressions.evaluate(item.expressions[0], scope), context)
     if cls is exp.Aliases:
         return functions.generated_columns(item.this, context.column_keys(item.expressions), scope)
     if context.mentions_columns and (pattern := _columns_pattern(item)):

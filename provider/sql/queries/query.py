@@ -6,8 +6,8 @@ from sqlglot import exp
 
 from .. import problems
 from ..engines import Aliases
-from ..flow import Reads
-from ..relations import Relation, untraced
+from ..flow import TRANSFORMATION, Reads
+from ..relations import Relation, side_by_side, untraced
 from . import pivots, select, set_operations, sources
 from .scope import Cte, Scope, Source
 
@@ -47,6 +47,8 @@ def with_ctes(node: exp.Expr, outer: Scope) -> Scope:
             scope.aliases[cte.alias.lower()] = cte.this
         else:
             _define(cte, scope, bool(may_recur))
+    for walk in filter(None, (clause.args.get("search"), clause.args.get("cycle"))):
+        _add_walk_columns(walk, scope.ctes[outer.context.cte_key(clause.expressions[-1].args["alias"].this)], scope)
     return scope
 
 
@@ -61,6 +63,14 @@ def renamed(relation: Relation, alias: exp.Expr | None, scope: Scope) -> Relatio
         elif relation.unknown_tables():
             scope.context.require_listed(relation, alias)
     return relation.renamed(scope.context.column_keys(columns))
+
+
+def _add_walk_columns(walk: exp.Expr, cte: Cte, scope: Scope) -> None:
+    """SEARCH and CYCLE add columns, which come from their key."""
+    if key := cte.relation.get(scope.context.column_key(walk.this)):
+        labels = scope.context.column_keys(filter(None, (walk.expression, walk.args.get("using"))))
+        added = Relation([key.after(TRANSFORMATION).named(label) for label in labels])
+        cte.relation = side_by_side([cte.relation, added])
 
 
 def _in_order_of_use(ctes: list[exp.Expr]) -> list[exp.Expr]:

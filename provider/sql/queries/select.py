@@ -26,8 +26,11 @@ def trace_select(node: exp.Expr, outer: Scope, source: Scope | None = None) -> R
     sources.add_joins(node, scope)
     for window in args.get("windows") or ():
         scope.windows[window.name.lower()] = window
+    if engine.time_windows and args.get("group"):
+        _add_time_windows(args["group"], scope)
 
-    relation = projections.trace_projections(node.expressions, scope)
+    items, excluded = _items_and_excluded(node, scope)
+    relation = projections.trace_projections(items, scope)
 
     for clause, kind in (("prewhere", FILTER), ("where", FILTER), ("connect", JOIN)):
         if condition := args.get(clause):
@@ -46,7 +49,7 @@ def trace_select(node: exp.Expr, outer: Scope, source: Scope | None = None) -> R
     trace_order(node, relation, scope)
     if args.get("kind") == "VALUE" and len(relation.values) == 1:
         return nested.fields_of(relation.values[0], scope.context) or relation
-    if excluded := args.get("exclude"):
+    if excluded:
         return without(relation, {column.name.lower() for column in excluded})
     return relation
 
@@ -65,6 +68,22 @@ def _declare_aliases(node: exp.Expr, scope: Scope) -> None:
         for part in clause.walk(prune=lambda inner: isinstance(inner, exp.Query)):
             if type(part) is exp.Alias or (type(part) is exp.Subquery and part.alias):
                 scope.aliases[part.alias.lower()] = part.this
+
+
+def _items_and_excluded(node: exp.Expr, scope: Scope) -> tuple[list[exp.Expr], list[exp.Expr]]:
+    items = node.expressions
+    if scope.context.engine.excludes_last:
+        for end, item in enumerate(items, 1):
+            if (item if type(item) is not exp.Column else item.this).args.get("except_"):
+                return items[:end], items[end:]
+    return items, node.args.get("exclude") or []
+
+
+def _add_time_windows(group: exp.Expr, scope: Scope) -> None:
+    for key in group.expressions:
+        if type(key) is exp.Anonymous and (name := key.name.lower()) in ("window", "session_window"):
+            origins = expressions.evaluate(key, scope).origins
+            scope.merged[name] = Value(name, origins, "struct<start:timestamp,end:timestamp>", key)
 
 
 def _trace_group(group: exp.Expr, node: exp.Expr, relation: Relation, scope: Scope) -> None:

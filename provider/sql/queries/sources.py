@@ -69,6 +69,8 @@ def _source(node: exp.Expr, scope: Scope) -> Source:
 def _plain_source(node: exp.Expr, scope: Scope) -> Source:
     if type(node) is exp.Table:
         return _table(node, scope)
+    if type(node) is exp.TableAlias:  # the CTE that sqlglot makes of |> AS t
+        return _named_table(node, scope)
     alias = node.args.get("alias")
     if isinstance(node, exp.Values):
         return Source(alias_name(node), query.renamed(values_relation(node, scope), alias, scope))
@@ -110,7 +112,8 @@ def _is_name(node: exp.Expr | None) -> bool:
 
 def _named_table(node: exp.Expr, scope: Scope) -> Source:
     context, this, alias = scope.context, node.this, node.args.get("alias")
-    cte = None if node.args.get("db") or type(this) is not exp.Identifier else scope.cte(context.cte_key(this))
+    is_qualified = node.args.get("db") and node.text("db").lower() != context.engine.recursion_schema
+    cte = None if is_qualified or type(this) is not exp.Identifier else scope.cte(context.cte_key(this))
     name: tuple[str, ...]
     if cte is not None:
         cte.used = True

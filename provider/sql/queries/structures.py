@@ -6,7 +6,7 @@ from typing import Any
 from sqlglot import exp
 
 from .. import problems
-from ..engines import word_set
+from ..engines import Aliases, word_set
 from ..flow import AGGREGATION, NOTHING, TRANSFORMATION, through
 from ..problems import UntraceableError
 from ..relations import Relation, Value, blend, side_by_side
@@ -62,10 +62,20 @@ def _dot(node: exp.Dot, scope: Scope) -> Value:
     origins = expressions.origins_of(right, TRANSFORMATION, scope)
     path = _dotted_names(left, scope)
     if not path:
+        _restore_columns(left)
         origins |= expressions.origins_of(left, TRANSFORMATION, scope)
     elif _is_receiver(path, scope):
         origins |= through(path_value(path, scope, node).origins, TRANSFORMATION)
     return Value("", origins, node=node)
+
+
+def _restore_columns(receiver: exp.Expr) -> None:
+    """In `f(a).g()`, sqlglot takes all before the last dot for the function's name, and strips `a` of its column."""
+    for name in list(receiver.find_all(exp.Identifier)):
+        parent, place = name.parent, name.arg_key
+        is_label = place in ("alias", "using") or (place == "this" and isinstance(parent, _LABELLED))
+        if isinstance(parent, _HOLD_VALUES) and not isinstance(parent, exp.Column | exp.Dot) and not is_label:
+            name.replace(exp.Column(this=name.copy()))
 
 
 def _is_receiver(path: list[str], scope: Scope) -> bool:
@@ -145,7 +155,9 @@ def _array_aggregate(node: exp.Expr, scope: Scope) -> Value:
 def _cast(node: exp.Cast, scope: Scope) -> Value:
     """A cast to a struct names the fields by position, unless they have those names already."""
     value, kind = expressions.evaluate(node.this, scope).after(TRANSFORMATION), node.args["to"]
-    origins = value.origins | expressions.origins_of(node.args.get("default"), TRANSFORMATION, scope)
+    origins = value.origins | expressions.origins_of(
+        [node.args.get("default"), node.args.get("format")], TRANSFORMATION, scope
+    )
     fields, declared = value.fields, value.fields and nested.fields_of(Value("", NOTHING, kind), scope.context)
     if fields and declared and not all(fields.lookup(name.lower()) for name in declared.names()):
         fields = fields.renamed(declared.names()) if fields.placed == declared.placed else None
@@ -210,9 +222,21 @@ def _function(node: exp.Anonymous, scope: Scope) -> Value | None:
         return names.resolve_dotted(["excluded", context.column_key(arguments[0])], scope, node)
     if name in _DATE_PART_FIRST and arguments and _is_date_part(arguments[0]):
         return Value("", expressions.origins_of(arguments[1:], TRANSFORMATION, scope), node=node)
+    if context.engine.lateral_aliases is Aliases.FIRST and (body := _named_lambda(name, node, scope)):
+        return Value("", expressions.origins_of([body, *arguments], TRANSFORMATION, scope), node=node)
     if name in _AGGREGATES:
         return Value("", expressions.origins_of(arguments, AGGREGATION, scope), node=node)
     return None
+
+
+def _named_lambda(name: str, call: exp.Expr, scope: Scope) -> exp.Lambda | None:
+    """ClickHouse's `WITH x -> ... AS f`, whose arrow sqlglot takes for a JSON path."""
+    body = names.untraced_alias(name, scope)
+    is_within = type(call.root()) is exp.Lambda  # such a body, where the name may mean a built-in function
+    arrow = body.find(exp.JSONExtract, bfs=False) if body and not is_within else None
+    if body is None or arrow is None:
+        return None
+    return exp.Lambda(this=body.copy(), expressions=[column.this.copy() for column in arrow.this.find_all(exp.Column)])
 
 
 def _is_date_part(node: exp.Expr) -> bool:
@@ -220,6 +244,8 @@ def _is_date_part(node: exp.Expr) -> bool:
 
 
 _MAP = exp.DataType(this=exp.DataType.Type.MAP)
+_HOLD_VALUES = (exp.Condition, exp.Select, exp.Alias, exp.Ordered, exp.Order, exp.Distinct, exp.Tuple, exp.Group)
+_LABELLED = (exp.XMLElement, exp.PropertyEQ, exp.Anonymous, exp.Parameter, exp.Placeholder)
 _DATE_PART_FIRST = word_set(
     "date_bucket date_diff date_add date_part date_sub dateadd datediff datediff_big datename datepart datetrunc "
     "timestampadd timestampdiff timestamp_add timestamp_sub timeadd timediff get_format"

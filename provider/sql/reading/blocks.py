@@ -12,6 +12,7 @@ from .batches import BATCH_END, until_next_statement
 from .cursor import Cursor, NoMatchError
 from .grammar import STRINGS, word
 from .routines import opens_routine, read_header
+from .shorthands import chained_statements
 from .statement import Statement
 
 _TRANSACTION_WORDS = word_set("TRANSACTION TRAN WORK ISOLATION READ DEFERRED IMMEDIATE EXCLUSIVE DISTRIBUTED NAME ;")
@@ -60,7 +61,8 @@ class Splitter:
                 cursor.index, control = start, None
             if control is None:
                 tokens = self._rest_of_statement()
-                yield self._statement(tokens)
+                is_chain = self.engine.chains_statements and "->>" in cursor.text(tokens)
+                yield from map(self._statement, chained_statements(cursor.over(tokens)) if is_chain else [tokens])
                 self._guarded = False
                 if keyword == "COPY" and "STDIN" in map(word, tokens):
                     self._skip_copied_rows()

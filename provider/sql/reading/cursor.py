@@ -36,6 +36,10 @@ class Cursor:
             raise NoMatchError
         return [Token(token.token_type, token.text, near.line, near.col, near.start, near.end) for token in tokens]
 
+    def joined(self, *parts: str | list[Token]) -> list[Token]:
+        """New words and old tokens in a row."""
+        return [token for part in parts for token in (self.made(part) if isinstance(part, str) else part)]
+
     @property
     def done(self) -> bool:
         return self.index >= len(self.tokens)

@@ -9,7 +9,10 @@ from sqlglot.tokenizer_core import Token, TokenType
 from sqlglot.tokens import Tokenizer
 
 from ..engines import Engine
+from .comments import CORRECTIONS
 from .templates import DELIMITERS, join_templates
+
+MAX_CORRECTIONS = 50
 
 _local = threading.local()
 
@@ -24,19 +27,28 @@ class Grammar:
         self._tokenizer = _tokenizer_class(name)(dialect)
         self._parser = dialect.parser()
         self._dialect = dialect
+        self._corrected = CORRECTIONS.get(name)
 
     def tokenize(self, sql: str) -> tuple[list[Token], bool]:
         """The tokens, and whether they reach the end of the text."""
-        try:
-            tokens, complete = self._tokenizer.tokenize(sql), True
-        except TokenError:
-            tokens, complete = self._tokenizer.tokens, False
+        tokens, complete = self._scan(sql)
+        for _ in range(MAX_CORRECTIONS):
+            if self._corrected is None or (corrected := self._corrected(tokens, sql)) == sql:
+                break
+            sql = corrected
+            tokens, complete = self._scan(sql)
         if "$" in sql:
             tokens = _with_whole_parameters(tokens)
             _recount_lines(tokens, sql)
         if "{" in sql or "%s" in sql or ")s" in sql or "$(" in sql or "&" in sql:
             tokens = join_templates(tokens, sql)
         return tokens, complete
+
+    def _scan(self, sql: str) -> tuple[list[Token], bool]:
+        try:
+            return self._tokenizer.tokenize(sql), True
+        except TokenError:
+            return self._tokenizer.tokens, False
 
     def parse(self, tokens: list[Token], sql: str) -> exp.Expr | None:
         return next(iter(self._parser.parse(tokens, sql)), None)

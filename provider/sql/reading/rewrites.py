@@ -7,15 +7,17 @@ They match tokens, never text, and are tried only on a statement that did not pa
     <group>   a pair of parentheses         <alias>   one that is no keyword
     <names>   one without its qualifiers    <string>  a string
     <path>    the path in one of options    <rest>    all up to the end, or to a closing bracket
-    <to:A|B>  all up to one of those words
+    <to:A|B>  all up to one of those words  <columns> the bare names in a pair of parentheses
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from sqlglot.tokenizer_core import Token, TokenType
 
 from .cursor import Cursor, NoMatchError
 from .grammar import word
+from .shorthands import pipe_operator, with_expression
 from .templates import OPERAND_ENDS
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
@@ -32,11 +34,21 @@ _DROPPED = (
     "WITH NO SCHEMA BINDING",
     "WITH ( NOLOCK )",
     "( NOLOCK )",
+    "LOG ERRORS <to:REJECT> REJECT LIMIT <any>",
     "LOG ERRORS <rest>",
+    "WATERMARK <to:DELAY> DELAY OF INTERVAL <any> <any>",
+    "WITH SESSION <any> <to:SELECT|WITH>",
+    "FORMAT JSON",
+    "WITH ( <alias> <alias> )",
+    "USING <",
+    "USING >",
+    *(f"{wrapper} WRAPPER" for start in ("WITH", "WITHOUT") for wrapper in (start, f"{start} <any>")),
     "DISTRIBUTED BY <group>",
     "DISTRIBUTED RANDOMLY",
     "WHERE CURRENT OF <any>",
     "OPTION <group>",
+    "PARTITION FOR <group>",
+    "SUBPARTITION FOR <group>",
     "DROP STORAGE",
     "REUSE STORAGE",
     *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
@@ -45,7 +57,26 @@ _RULES = {
     **dict.fromkeys(_DROPPED, ""),
     **{f"{verb} TOP <group> PERCENT": verb for verb in _WRITES},
     **{f"{verb} TOP <group>": verb for verb in _WRITES},
-    **{f"{verb} {option}": verb for verb in ("UPDATE", "DELETE") for option in ("IGNORE", "QUICK")},
+    **{f"FOR SYSTEM_TIME AS OF <to:{turn}|JOIN|WHERE|,> {turn}": turn for turn in ("PIVOT", "UNPIVOT")},
+    **{f"PARTITION BY <group> {after}": after for after in ("LEFT", "RIGHT", "ON")},
+    **{f"{parse} ( <to:USING> USING <string> )": "TRY_CAST ( $1 )" for parse in ("PARSE", "TRY_PARSE")},
+    **{f"{parse} <group>": "TRY_CAST $1" for parse in ("PARSE", "TRY_PARSE")},
+    **{f") DAY {size} TO SECOND": ")" for size in ("", "<group>")},
+    ") (+)": ")",
+    "! <": ">=",
+    "! >": "<=",
+    "TRANSLATE ( <to:USING> USING <any> )": "TO_CHAR ( $1 )",
+    "?::": "::",
+    "|> WINDOW": "|> EXTEND",
+    "AS <any> COLUMNS (": "COLUMNS (",
+    "WITH XMLNAMESPACES <group> ,": "WITH",
+    "WITH XMLNAMESPACES <group>": "",
+    "TABLE <name> COPY <name> <rest>": "TABLE $1 CLONE $2",
+    "INTO <name> ON <any> FROM": "INTO $1 FROM",
+    "USING SAMPLE": "TABLESAMPLE",
+    "USING <columns> AS <any>": "USING ( $1 ) SEMI JOIN LATERAL ( SELECT $1 ) AS $2 ON TRUE",
+    "MERGE INTO <group>": "MERGE INTO $1",  # which keeps the rule for INSERT INTO (SELECT ...) away
+    "INTO <name> PARTITION <group> <alias>": "INTO $1 $3",
     **{f"{verb} <name> WITH <group>": f"{verb} $1" for verb in ("INTO", "INSERT", "MERGE")},
     **{f"{verb} <to:USING> USING <string>": "SELECT TRANSFORM ( $1 ) USING $2" for verb in ("MAP", "REDUCE")},
     "FOR ORDINALITY": "INT",
@@ -79,11 +110,21 @@ _RULES = {
     "INTO <name> , <to:FROM|WHERE>": "",
     "INTO : <to:FROM|WHERE>": "",
     "RETURNING <to:INTO> INTO <rest>": "",
+    "INTO <name> PARTITION <group> <names>": "INTO $1 PARTITION $2 $3",
+    "INTO <name> <names>": "INTO $1 $2",
 }
 
-_BY_FIRST_WORD: dict[str, list[tuple[list[str], str]]] = {}
-for _pattern, _replacement in _RULES.items():
-    _BY_FIRST_WORD.setdefault(_pattern.split()[0], []).append((_pattern.split(), _replacement))
+
+def without_modifiers(cursor: Cursor) -> list[Token]:
+    """MySQL's options of UPDATE and DELETE go before the first attempt, as sqlglot would take one for a table."""
+    tokens, end = cursor.tokens, 1
+    if not tokens or word(tokens[0]) not in ("UPDATE", "DELETE"):
+        return tokens
+    while end + 1 < len(tokens) and word(tokens[end]) in ("LOW_PRIORITY", "QUICK", "IGNORE"):
+        if word(tokens[end + 1]) in (".", "SET", "WHERE"):
+            break
+        end += 1
+    return tokens[:1] + tokens[end:]
 
 
 def rewritten(cursor: Cursor) -> list[Token]:
@@ -97,15 +138,24 @@ def _apply_rules(cursor: Cursor) -> list[Token]:
     tokens: list[Token] = []
     while not cursor.done:
         start = cursor.index
-        for pattern, replacement in _BY_FIRST_WORD.get(cursor.peek().partition(" ")[0], ()):
+        for rule in _BY_FIRST_WORD.get(cursor.peek().partition(" ")[0], ()):
             try:
-                tokens += _filled(replacement, _match(pattern, cursor), cursor)
+                tokens += rule(cursor)
                 break
             except NoMatchError:
                 cursor.index = start
         else:
             tokens.append(cursor.take())
     return tokens
+
+
+def _replaced(pattern: list[str], replacement: str, cursor: Cursor) -> list[Token]:
+    return _filled(replacement, _match(pattern, cursor), cursor)
+
+
+_BY_FIRST_WORD: dict[str, list[Callable[[Cursor], list[Token]]]] = {"WITH": [with_expression], "|>": [pipe_operator]}
+for _pattern, _replacement in _RULES.items():
+    _BY_FIRST_WORD.setdefault(_pattern.split()[0], []).append(partial(_replaced, _pattern.split(), _replacement))
 
 
 def _match(pattern: list[str], cursor: Cursor) -> list[list[Token]]:
@@ -142,9 +192,18 @@ def _group(cursor: Cursor) -> list[Token]:
 
 
 def _names(cursor: Cursor) -> list[Token]:
+    if cursor.peek(1) in ("SELECT", "WITH", "FROM", "("):
+        raise NoMatchError
     tokens = _group(cursor)
     dots = {index for index, token in enumerate(tokens) if token.token_type is TokenType.DOT}
     return [token for index, token in enumerate(tokens) if index not in dots and index + 1 not in dots]
+
+
+def _columns(cursor: Cursor) -> list[Token]:
+    tokens = cursor.group()
+    if any(word(token) != "," for token in tokens[1::2]):
+        raise NoMatchError
+    return tokens
 
 
 def _alias(cursor: Cursor) -> list[Token]:
@@ -170,6 +229,7 @@ _CAPTURES: dict[str, Callable[[Cursor], list[Token]]] = {
     "name": Cursor.name,
     "group": _group,
     "names": _names,
+    "columns": _columns,
     "any": lambda cursor: [cursor.take()],
     "alias": _alias,
     "string": _string,
@@ -189,12 +249,18 @@ def _plain_operators(tokens: list[Token]) -> list[Token]:
             plain += [token, *plain[left:], operator]
         elif _ends_placeholder(plain[-2:], token):
             plain[-1] = Token(TokenType.NULL, "NULL", token.line, token.col, token.start, token.end)
+        elif text == "(" and before == "WINDOW":  # Spark's function
+            plain += [_as_name(plain.pop()), token]
         elif before == "." and text.isidentifier() and token.token_type is not TokenType.VAR:
-            plain.append(Token(TokenType.VAR, token.text, token.line, token.col, token.start, token.end))
+            plain.append(_as_name(token))
         else:
             plain.append(token)
             left = len(plain) if text in ("SET", ",", "SELECT") else left
     return plain
+
+
+def _as_name(token: Token) -> Token:
+    return Token(TokenType.VAR, token.text, token.line, token.col, token.start, token.end)
 
 
 def _ends_placeholder(earlier: list[Token], token: Token) -> bool:

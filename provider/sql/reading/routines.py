@@ -10,11 +10,11 @@ from .batches import BATCH_END
 from .cursor import Cursor
 from .grammar import STRINGS, word
 
-ROUTINES = word_set("PROCEDURE PROC FUNCTION TRIGGER PACKAGE TASK EVENT PIPE")
+ROUTINES = word_set("PROCEDURE PROC FUNCTION TRIGGER PACKAGE TASK EVENT PIPE RULE")
 # What CREATE, ALTER and DROP can be about. The first such word in a statement settles it.
 OBJECTS = ROUTINES | word_set(
     "TABLE VIEW INDEX SCHEMA DATABASE SEQUENCE USER ROLE LOGIN SECRET STAGE STREAM TYPE DOMAIN EXTENSION SERVER "
-    "CATALOG WAREHOUSE FORMAT POLICY TAG MACRO SYNONYM DICTIONARY INTEGRATION CREDENTIAL KEY STATISTICS RULE SHARE "
+    "CATALOG WAREHOUSE FORMAT POLICY TAG MACRO SYNONYM DICTIONARY INTEGRATION CREDENTIAL KEY STATISTICS WIDGET SHARE "
     "SESSION SYSTEM PRIVILEGES TABLESPACE MODEL VOLUME CONNECTION PUBLICATION SUBSCRIPTION AGGREGATE OPERATOR CAST "
     "COLLATION GROUP LINK VARIABLE SOURCE LOCATION WRAPPER LANGUAGE ACCOUNT ALERT NAMESPACE DIRECTORY"
 )
@@ -68,7 +68,8 @@ def read_header(cursor: Cursor, engine: Engine) -> Header:
     opener = _inline_opener(cursor, start, kind, engine)
     if opener is not None and (quoted is None or cursor.tokens[cursor.index].start < quoted.start):
         declares = opener in ("AS", "IS") and engine.routines_declare
-        table = cursor.over(rest[words.index("ON") + 1 :]).table() if kind == "TRIGGER" and "ON" in words else None
+        link = {"TRIGGER": "ON", "RULE": "TO"}.get(kind)
+        table = cursor.over(rest[words.index(link) + 1 :]).table() if link and link in words else None
         return Header(parameters, inline=True, declares=declares, trigger=table)
     cursor.index = start + len(rest)
     if language not in SQL_LANGUAGES:
@@ -97,6 +98,10 @@ def _parameters(cursor: Cursor) -> frozenset[str]:
 def _inline_opener(cursor: Cursor, start: int, kind: str, engine: Engine) -> str | None:
     """Moves to the first statement of an unquoted body, and gives the word before it."""
     cursor.index = start
+    if kind == "RULE":
+        cursor.until(("DO",))
+        cursor.skip("DO", "ALSO", "INSTEAD")
+        return "" if cursor.peek() in _VERBS else None
     has_events = kind == "TRIGGER"  # AFTER INSERT OR UPDATE
     while True:
         cursor.until({"AS", "IS", "DO", "ROW"} | _VERBS)

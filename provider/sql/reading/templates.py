@@ -9,7 +9,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 DELIMITERS = [("{{", "}}"), ("${", "}"), ("{%", "%}")]
 CUT = "…"  # ends a text of which the redactor could not trust the rest
 HIDDEN = "?"  # what the redactor leaves of a string
-UNREADABLE = "{?}"  # stands for a function call that does not parse
+UNREADABLE = "{?}"  # stands for an expression that does not parse
 _OPENERS = tuple(opener for opener, _ in DELIMITERS)
 _TEMPLATE = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\$?\{[^{}]*\}|\$\(\w+\)|%\(\w+\)s|^%s$|^&+\w+", re.DOTALL)
 _PLAIN = re.compile(r"[$%{(&\s-]*[A-Za-z_][\w.:]*[\s})%s-]*")

@@ -4,22 +4,47 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sqlglot import ParseError, exp
-from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokenizer_core import Token
 
 from .column_changes import names_column
 from .cursor import Cursor, NoMatchError
 from .grammar import grammar, word
-from .rewrites import rewritten
+from .rewrites import rewritten, without_modifiers
 from .routines import object_kind
 from .templates import UNREADABLE
+from .unreadable import without_part_at
 
-MAX_UNREADABLE_CALLS = 10
+MAX_UNREADABLE_PARTS = 10
 
 _QUERY_OPENERS = ("SELECT", "WITH", "(", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT")
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 
 
 def parse_tree(cursor: Cursor) -> exp.Expr:
+    if cursor.engine.text_variables and (start := _identifier_clause(cursor)):
+        return _with_identifier_clause(start, cursor)
+    return _first_that_parses(cursor.over(without_modifiers(cursor)))
+
+
+def _identifier_clause(cursor: Cursor) -> int:
+    """Where Spark's `IDENTIFIER(...)` names the target, which sqlglot would take for a name and a column list."""
+    words = [word(token) for token in cursor.tokens] if "identifier" in cursor.text(cursor.tokens).lower() else []
+    places = (i for i in range(1, len(words)) if words[i : i + 2] == ["IDENTIFIER", "("])
+    return next((i for i in places if words[i - 1] in ("INTO", "OVERWRITE", "TABLE", "VIEW", "EXISTS")), 0)
+
+
+def _with_identifier_clause(start: int, cursor: Cursor) -> exp.Expr:
+    cursor.index = start + 1
+    argument = cursor.group()
+    name = _tree(cursor.over(cursor.joined("SELECT", argument))).expressions[0]
+    stand_in = f"__identifier_{start}"
+    node = parse_tree(cursor.over(cursor.joined(cursor.tokens[:start], stand_in, cursor.rest())))
+    for identifier in [found for found in node.find_all(exp.Identifier) if found.this == stand_in]:
+        identifier.replace(exp.DynamicIdentifier(this=name))
+    return node
+
+
+def _first_that_parses(cursor: Cursor) -> exp.Expr:
     """Raises the error of the first attempt if all fail."""
     try:
         return _tree(cursor)
@@ -29,7 +54,7 @@ def parse_tree(cursor: Cursor) -> exp.Expr:
             with suppress(ParseError, NoMatchError):
                 return _tree(attempt)
         with suppress(ParseError, NoMatchError):
-            return _without_unreadable_calls(attempt)
+            return _without_unreadable_parts(attempt)
         raise
 
 
@@ -44,15 +69,13 @@ def _tree(cursor: Cursor) -> exp.Expr:
     return node
 
 
-def _without_unreadable_calls(cursor: Cursor) -> exp.Expr:
-    """A function call of a syntax of its own costs the columns that it feeds, not the statement."""
-    for _ in range(MAX_UNREADABLE_CALLS):
+def _without_unreadable_parts(cursor: Cursor) -> exp.Expr:
+    """A call or a select item of a syntax of its own costs the columns that it feeds, not the statement."""
+    for _ in range(MAX_UNREADABLE_PARTS):
         try:
             node = _tree(cursor)
-        except ParseError as error:
-            place = error.errors[0].get("line"), error.errors[0].get("col")
-            index = next((i for i, token in enumerate(cursor.tokens) if (token.line, token.col) == place), 0)
-            cursor = cursor.over(_without_call_at(index, cursor))
+        except (ParseError, NoMatchError) as error:
+            cursor = cursor.over(without_part_at(_place(error, cursor), cursor))
             continue
         if all(type(name.parent) is exp.Column for name in node.find_all(exp.Identifier) if name.this == UNREADABLE):
             return node
@@ -60,18 +83,18 @@ def _without_unreadable_calls(cursor: Cursor) -> exp.Expr:
     raise NoMatchError
 
 
-def _without_call_at(index: int, cursor: Cursor) -> list[Token]:
-    tokens, depth = cursor.tokens, 0
-    for start in range(index - 1, 0, -1):
-        depth += {"(": -1, ")": 1}.get(word(tokens[start]), 0)
-        name = tokens[start - 1]
-        if depth < 0 and name.token_type is TokenType.VAR:
-            cursor.index = start
-            if "SELECT" in map(word, cursor.group()):
-                break
-            gap = Token(TokenType.VAR, UNREADABLE, name.line, name.col, name.start, name.end)
-            return [*tokens[: start - 1], gap, *cursor.rest()]
-        depth = max(depth, 0)
+def _place(error: Exception, cursor: Cursor) -> int:
+    """The token at which parsing failed. sqlglot gives up on a CREATE without saying where, but not on its query."""
+    if isinstance(error, ParseError):
+        place = error.errors[0].get("line"), error.errors[0].get("col")
+        return next((i for i, token in enumerate(cursor.tokens) if (token.line, token.col) == place), 0)
+    query = cursor.over(cursor.tokens)
+    query.until(("AS",))
+    query.expect("AS")
+    try:
+        _tree(cursor.over(query.rest()))
+    except ParseError as inner:
+        return _place(inner, cursor)
     raise NoMatchError
 
 

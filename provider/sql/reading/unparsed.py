@@ -46,8 +46,7 @@ def read_command(cursor: Cursor, engine: Engine) -> Read:
 
 def _parsed(cursor: Cursor, *parts: str | list[Token]) -> exp.Expr:
     """The tree of a statement made of new words and the old one's tokens."""
-    tokens = [token for part in parts for token in (cursor.made(part) if isinstance(part, str) else part)]
-    return parse_tree(cursor.over(tokens))
+    return parse_tree(cursor.over(cursor.joined(*parts)))
 
 
 def _queries(cursor: Cursor) -> list[exp.Expr]:
@@ -123,6 +122,21 @@ def _replace(cursor: Cursor, engine: Engine) -> Read:
     return _parsed(cursor, "INSERT INTO", cursor.rest())
 
 
+def _apply_changes(cursor: Cursor, engine: Engine) -> Read:
+    """Databricks keeps the latest row of each key."""
+    cursor.expect("APPLY CHANGES INTO", "AUTO CDC INTO", "AUTO CDC ONCE INTO")
+    target, source = cursor.name(), cursor.until(("KEYS",))
+    cursor.expect("KEYS")
+    keys = cursor.group()
+    cursor.until(("SEQUENCE",))
+    cursor.expect("SEQUENCE BY")
+    order = cursor.until(("COLUMNS", "STORED", "TRACK"))
+    columns = cursor.until(("STORED", "TRACK"))[1:] or "*"
+    return _parsed(
+        cursor, "INSERT INTO", target, "BY NAME SELECT", columns, source, "GROUP BY", keys, "ORDER BY", order
+    )
+
+
 def _explain(cursor: Cursor, engine: Engine) -> Read:
     """With ANALYZE, the statement does run."""
     options = {word(token) for token in cursor.until((*_WRITES, "CREATE", "WITH", "SELECT"))}
@@ -137,13 +151,13 @@ def _rename(cursor: Cursor, engine: Engine) -> Read:
     cursor.take()
     if cursor.accept("USER", "DATABASE", "DICTIONARY"):
         return Inert()
-    cursor.accept("TABLE", "TABLES", "OBJECT")
+    stays_in_schema = cursor.accept("TABLE", "TABLES", "OBJECT ::", "OBJECT").startswith("OBJECT")
     pairs = []
     for item in cursor.items():
         old = item.table()
         item.expect("TO")
         pairs.append((old, item.table()))
-    return Rename(pairs)
+    return Rename(pairs, stays_in_schema)
 
 
 def _exchange(cursor: Cursor, engine: Engine) -> Read:
@@ -154,6 +168,10 @@ def _exchange(cursor: Cursor, engine: Engine) -> Read:
 
 
 def _create_or_drop(cursor: Cursor, engine: Engine) -> Read:
+    if cursor.accept("CREATE FLOW"):
+        cursor.until(("AS",))
+        cursor.expect("AS")
+        return _apply_changes(cursor, engine) if cursor.peek() != "INSERT" else _parsed(cursor, cursor.rest())
     return None if object_kind(cursor)[0] in ("TABLE", "VIEW", "") else Inert()
 
 
@@ -190,6 +208,8 @@ def _table_action(cursor: Cursor, table: exp.Expr, name: list[Token], engine: En
         return _to_schema(table, cursor.take())
     if cursor.accept("SWAP WITH"):
         return commands.Swap(table, cursor.table())
+    if cursor.accept("MODIFY QUERY"):
+        return _parsed(cursor, "CREATE VIEW", name, "AS", cursor.rest())
     if cursor.accept("APPEND FROM"):
         return MoveRows(cursor.table(), table)
     if cursor.peek(1) != "COLUMN" and cursor.accept("UPDATE"):
@@ -432,6 +452,7 @@ def _sp_rename(cursor: Cursor) -> Read:
 _READERS: dict[str, Callable[[Cursor, Engine], Read]] = {
     **dict.fromkeys((*_WRITES, "SELECT", "WITH", "FROM", "(", "VALUES", "TABLE", "TRUNCATE"), _query_or_write),
     "REPLACE": _replace,
+    **dict.fromkeys(("APPLY", "AUTO"), _apply_changes),
     "EXPLAIN": _explain,
     "RENAME": _rename,
     "EXCHANGE": _exchange,

@@ -124,7 +124,7 @@ class Literals:
         if self._sets_name or level.names_columns or (self._touches(index) and self._is_in_name(index)):
             return True
         if level.clause in _KEYED_CLAUSES and before in _BEFORE_KEYS:  # a position, unless an operator follows
-            is_whole_key = after in (",", ")", ";") or (after[:1].isalpha() and after not in _OPERATORS)
+            is_whole_key = after in (",", ")", ";", "->>", "|>") or (after[:1].isalpha() and after not in _OPERATORS)
             return is_whole_key and text.isdigit() and len(text) <= 4
         return len(text) <= 5 and (level.opener in _SIZED_TYPES or (level.opener == "STACK" and not level.argument))
 

@@ -21,7 +21,9 @@ def assignments(items: list[exp.Expr], scope: Scope) -> Iterator[tuple[exp.Expr,
             if not isinstance(item, exp.EQ):
                 continue
         left, right = item.this, item.expression
-        if isinstance(left, exp.Tuple | exp.Paren):
+        if isinstance(item, exp.Dot):  # T-SQL's SET column.WRITE(...)
+            yield item, expressions.evaluate(right, scope)
+        elif isinstance(left, exp.Tuple | exp.Paren):
             columns = left.expressions or [left.this]
             yield from zip(columns, _row(right, len(columns), scope), strict=True)
         else:
@@ -35,6 +37,9 @@ def assigned_values(items: list[exp.Expr], target: Target, scope: Scope) -> list
 def to_column(left: exp.Expr, value: Value, target: Target, scope: Scope) -> Value:
     """Setting an element or a field changes the whole column."""
     context = scope.context
+    if isinstance(left, exp.Dot) and isinstance(left.expression, exp.Func):  # a method changes the old value
+        name = target.spelled(context.column_keys(left.this.find_all(exp.Identifier, bfs=False))[-1], context, left)
+        return blend([value, target.relation.get(name) or value]).after(TRANSFORMATION).named(name)
     column = left if isinstance(left, exp.Column) else next(left.find_all(exp.Column, bfs=False))
     path = context.column_keys(column.parts)
     while len(path) > 1 and (scope.named([path[0].lower()]) or not target.relation.lookup(path[0].lower())):

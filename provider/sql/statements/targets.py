@@ -100,10 +100,12 @@ def report_tables(context: Context) -> None:
     if not isinstance(node, exp.Expr):
         return
     written = node.this.find(exp.Table) if isinstance(node, exp.DML | exp.Create) and node.this else None
+    alias = written if written is not None and not written.db else None
+    written = next((t for t in node.find_all(exp.Table) if alias and t.alias.lower() == alias.name.lower()), written)
     ctes = {cte.alias.lower() for cte in node.find_all(exp.CTE)}
     for table in node.find_all(exp.Table):
         is_cte = not table.args.get("db") and table.name.lower() in ctes
-        if table is not written and not is_cte and isinstance(table.this, exp.Identifier):
+        if table is not written and table is not alias and not is_cte and isinstance(table.this, exp.Identifier):
             with suppress(UntraceableError):
                 context.read_table(context.name_parts(table))
     if written is not None and isinstance(written.this, exp.Identifier) and not context.effects:

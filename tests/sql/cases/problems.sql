@@ -87,3 +87,12 @@ CREATE TABLE dw.x AS SELECT city, to_jsonb(city) AS whole, "user", user AS who F
 --- postgres: text that the redactor cut short
 INSERT INTO dw.two (a) SELECT a FROM ext.u WHERE p = …
 --! syntax
+
+--- postgres: a select item that does not parse costs only its column
+CREATE TABLE dw.x AS SELECT id, name OF THE KIND 3 AS odd, city FROM raw.custs
+--> dw.x: id = custs.id; city = custs.city
+--! syntax@1
+
+--- postgres: but a star that does not parse would move the other columns
+INSERT INTO dw.two SELECT * OF THE KIND 3, city FROM raw.custs
+--! syntax@1
