@@ -65,7 +65,9 @@ class Catalog:
         names = [self.temporary_name(parts)]
         if len(parts) == 1:
             names += [".".join(self._filled(parts, schema)) for schema in self.search_path]
-        elif self.engine.temporaries_in_schema and self._filled(parts, None) == self._default_name(parts[-1:]):
+        elif parts[0] == self.engine.temporary_schema or (
+            self.engine.temporaries_in_schema and self._filled(parts, None) == self._default_name(parts[-1:])
+        ):
             names.append(parts[-1])
         return next((name for name in names if name in self.temporary), None)
 

@@ -39,6 +39,7 @@ class Engine:
     schema_may_be_database: bool = False  # a.t may be t in the default schema of database a
     rename_keeps_schema: bool = True  # ALTER TABLE a.t RENAME TO u makes a.u
     temporaries_in_schema: bool = False  # a temporary table answers to schema.table too
+    temporary_schema: str = ""  # or to this name, which a lasting schema could have too
     table_variables: bool = False  # @t
     dashed_projects: bool = False  # my-project-1.a.t needs no quotes
     partition_decorators: bool = False  # t$20260301 is part of t
@@ -155,6 +156,7 @@ _DUCKDB = Engine(
     "duckdb",
     default_schema="main",
     schema_may_be_database=True,
+    temporary_schema="temp",
     files_as_tables=True,
     lateral_aliases=Aliases.AFTER_COLUMNS,
     pseudo_columns=word_set("rowid current_schema current_catalog merge_action"),
@@ -291,6 +293,7 @@ _SQLITE = Engine(
     "sqlite",
     2,
     "main",
+    temporary_schema="temp",
     in_takes_table=True,
     pseudo_columns=word_set("rowid oid _rowid_"),
     string_names=True,

@@ -49,6 +49,7 @@ _DROPPED = (
     "OPTION <group>",
     "PARTITION FOR <group>",
     "SUBPARTITION FOR <group>",
+    "NO DELAY",
     "DROP STORAGE",
     "REUSE STORAGE",
     *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
@@ -73,6 +74,8 @@ _RULES = {
     "WITH XMLNAMESPACES <group>": "",
     "TABLE <name> COPY <name> <rest>": "TABLE $1 CLONE $2",
     "INTO <name> ON <any> FROM": "INTO $1 FROM",
+    **{f"{start} ( VALUES <rest> )": f"{start} ( SELECT * FROM ( VALUES $1 ) )" for start in ("FROM", "USING")},
+    "INTO <name> ( FROM <rest> )": "INTO $1 FROM $2",
     "USING SAMPLE": "TABLESAMPLE",
     "USING <columns> AS <any>": "USING ( $1 ) SEMI JOIN LATERAL ( SELECT $1 ) AS $2 ON TRUE",
     "MERGE INTO <group>": "MERGE INTO $1",  # which keeps the rule for INSERT INTO (SELECT ...) away

@@ -7,7 +7,7 @@ from ..flow import FILTER, JOIN
 from ..queries import expressions, sources, stars
 from ..queries.scope import Scope, Source
 from ..relations import Relation, Value
-from .assignments import assigned_values, returned, to_column
+from .assignments import assignments, returned, to_column
 from .targets import Target, by_name, by_position, open_target
 from .updates import base_column
 
@@ -58,7 +58,9 @@ def _inserted(action: exp.Expr, target: Target, offered: Relation, scope: Scope)
     elif columns is not None and columns.name.upper() != "ROW":  # DEFAULT VALUES
         return []
     listed = columns.expressions or [columns.this] if isinstance(columns, exp.Tuple | exp.Paren) else []
-    names = [to_column(column, offered.values[0], target, scope).name for column in listed if offered.values]
+    names = [
+        to_column(_behind(column, action), offered.values[0], target, scope).name for column in listed if offered.values
+    ]
     return by_position(target, names or target.columns(context), offered, context)
 
 
@@ -70,7 +72,13 @@ def _updated(action: exp.Expr, target: Target, offered: Relation, scope: Scope) 
         return by_position(target, target.columns(context), offered, context)
     if stars.is_star(items[0]):
         return _all_by_name(items[0], target, offered, scope)
-    return assigned_values(items, target, scope)
+    return [to_column(_behind(left, action), value, target, scope) for left, value in assignments(items, scope)]
+
+
+def _behind(column: exp.Expr, action: exp.Expr) -> exp.Expr:
+    """The table's own column, where the target is a CTE or subquery that renames it."""
+    statement = action.find_ancestor(exp.Merge)
+    return base_column(statement.this, column, statement)[1] if statement else column
 
 
 def _all_by_name(star: exp.Expr, target: Target, offered: Relation, scope: Scope) -> list[Value]:
