@@ -97,6 +97,7 @@ class Sync:
                 raise ConfigError(f"The store has no source {name!r}. {suggestion(name, known)}")
             report.counts = dict(apply(connection, name, Harvest(), accept_removals=True).counts)
             runs.record_reads(connection, name, (), report.started_at)
+            runs.record_report(connection, name, report)
         cache = Cache(self.project.store, name)
         cache.drop([key for key, _ in cache.items()])
         return report

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ..impact.tree import printable
-from ..model import DatasetKind
+from ..model import DatasetKind, Problem
 from .verdict import Finding, Verdict
 
 MAX_NAMES = 20  # of one kind under one finding; a comment on a pull request has a size limit
@@ -43,7 +43,8 @@ def to_dict(verdict: Verdict) -> dict[str, Any]:
         }
         for finding in verdict.findings
     ]
-    return {"status": verdict.status, "findings": findings, "problems": msgspec.to_builtins(verdict.problems)}
+    problems = msgspec.to_builtins({"problems": verdict.problems, "old_problems": verdict.old_problems})
+    return {"status": verdict.status, "findings": findings, **problems}
 
 
 def to_text(verdict: Verdict) -> str:
@@ -51,8 +52,8 @@ def to_text(verdict: Verdict) -> str:
     for finding in verdict.findings:
         lines += ["", f"{_EFFECTS[finding.effect]}: {finding.label} {finding.change}"]
         lines += [f"  {line}" for line in _affected(finding, str)]
-    if verdict.problems:
-        lines += ["", "Problems:", *(f"  {problem}" for problem in verdict.problems)]
+    for heading, problems in _problems(verdict):
+        lines += ["", f"{heading}:", *(f"  {problem}" for problem in problems)]
     return "\n".join(map(printable, lines))
 
 
@@ -61,9 +62,14 @@ def to_markdown(verdict: Verdict) -> str:
     for finding in verdict.findings:
         lines += ["", f"**{_EFFECTS[finding.effect]}:** {_code(finding.label)} {_prose(finding.change)}", ""]
         lines += [f"- {line}" for line in _affected(finding, _code)]
-    if verdict.problems:
-        lines += ["", "**Problems**", "", *(f"- {_code(str(problem))}" for problem in verdict.problems[:MAX_NAMES])]
+    for heading, problems in _problems(verdict):
+        lines += ["", f"**{heading}**", "", *(f"- {_code(str(problem))}" for problem in problems[:MAX_NAMES])]
     return "\n".join(lines)
+
+
+def _problems(verdict: Verdict) -> Iterator[tuple[str, list[Problem]]]:
+    groups = {"Problems": verdict.problems, "Problems from before this change": verdict.old_problems}
+    return ((heading, problems) for heading, problems in groups.items() if problems)
 
 
 def _affected(finding: Finding, quote: Callable[[str], str]) -> Iterator[str]:

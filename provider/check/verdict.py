@@ -18,7 +18,8 @@ from .proposal import Proposal
 from .surroundings import FAILING_CAUSES
 
 # The change could not be read, so nothing can be said of it.
-UNREAD_CAUSES = frozenset({"syntax", "too_large", "not_compiled", "unsupported", "unknown_table"})
+_HIDE_A_STATEMENT = frozenset({"syntax", "too_large", "not_compiled"})
+UNREAD_CAUSES = _HIDE_A_STATEMENT | {"template", "unknown_table", "unsupported"}
 
 Place = tuple[DatasetId, str]  # a field, or with WHOLE, a dataset's rows
 Inputs = dict[str, set[tuple[DatasetId, str, EdgeKind]]]
@@ -45,6 +46,7 @@ class Finding:
 class Verdict:
     findings: list[Finding]
     problems: list[Problem]
+    old_problems: list[Problem]  # the graph has them already, so they are not this change's doing
 
     @property
     def status(self) -> Literal["break", "unchecked", "meaning", "ok"]:
@@ -56,11 +58,11 @@ class Verdict:
 
 def assess(connection: Connection, proposal: Proposal) -> Verdict:
     comparison = _Comparison(connection, proposal)
+    findings = [*comparison.breaks(), *comparison.changes_of_meaning(), *comparison.changes_of_type()]
+    stored = {(problem.where, problem.message) for _, problem in graph.problems(connection)}
     problems = [problem for found in proposal.found.values() for problem in found.all_problems()]
-    return Verdict(
-        [*comparison.breaks(), *comparison.changes_of_meaning(), *comparison.changes_of_type()],
-        problems + proposal.problems,
-    )
+    old = [it for it in problems if (it.where, it.message) in stored and it.cause not in _HIDE_A_STATEMENT]
+    return Verdict(findings, [it for it in problems if it not in old] + proposal.problems, old)
 
 
 class _Comparison:

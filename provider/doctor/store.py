@@ -17,6 +17,11 @@ def check_store(project: Project) -> Iterator[Finding]:
     with project.store.writing() as connection:
         reports = runs.reports(connection)
     yield Finding("store", "ok", f"{project.store.place} takes writes")
+    # An operator's own source is named dag.task, and is in no config.
+    for name in sorted(reports.keys() - project.config.sources.keys()):
+        if "." not in name and (reports[name] or {}).get("counts", {}).get("datasets"):
+            fix = f"If no operator runs it, retire its lineage with `fieldline sync {name} --forget`."
+            yield Finding("store", "warn", f"The store has a source {name!r} that the config lacks.", fix)
     for name in project.config.sources:
         if not (report := reports.get(name)):
             yield Finding("store", "warn", f"The source {name!r} has never run.", f"Run `fieldline sync {name}`.")

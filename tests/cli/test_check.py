@@ -32,7 +32,10 @@ def findings(outcome):
 def test_an_unchanged_file_and_a_new_column_pass(check):
     for columns in "amount", "amount, fee":
         outcome = check(clean=CLEAN.format(columns))
-        assert (outcome.status, outcome.json()) == (0, {"status": "ok", "findings": [], "problems": []})
+        assert (outcome.status, outcome.json()) == (
+            0,
+            {"status": "ok", "findings": [], "problems": [], "old_problems": []},
+        )
 
 
 def test_a_renamed_column_breaks_only_what_reads_it(check, command):
@@ -106,6 +109,17 @@ def test_dropping_a_column_that_nothing_reads_passes(check):
 def test_sql_that_cannot_be_read_does_not_pass(check):
     outcome = check(clean="CREATE TABLE AS SELECT FROM (")
     assert (outcome.status, outcome.json()["status"], findings(outcome)) == (2, "unchecked", [])
+
+
+def test_a_name_behind_a_template_does_not_pass(check):
+    assert check(model="SELECT id FROM {{ ref('orders') }}").json()["status"] == "unchecked"
+
+
+def test_a_problem_that_the_graph_has_already_is_not_blamed_on_the_change(workspace, check, command):
+    workspace.write("etl/clean.sql", CLEAN.format("amount, gone"))
+    command("sync", "--no-publish")
+    outcome = check(clean="-- moved down a line\n" + CLEAN.format("amount, gone"))
+    assert (outcome.status, outcome.json()["problems"], len(outcome.json()["old_problems"])) == (0, [], 1)
 
 
 def test_a_deleted_file_stops_writing_its_table(workspace, command):

@@ -15,7 +15,9 @@ def test_a_held_removal_fails_until_it_is_accepted(workspace, command):
 
 def test_a_source_that_left_the_config_can_be_forgotten(workspace, command, company):
     workspace.configure(**company | {"sources": {"etl": company["sources"]["etl"]}})
+    assert "fieldline sync by_hand --forget" in command("doctor").out
     assert command("sync", "by_hand", "--forget").status == 0
+    assert "--forget" not in command("doctor").out
     assert workspace.datasets().keys() == {"shop.dw.clean", "shop.dw.revenue"}
 
 
