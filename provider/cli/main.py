@@ -1,6 +1,8 @@
 """Picks the subcommand, and imports only that one, so that each starts as fast as it can."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +30,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A command is mostly imports, whose objects never become garbage: looking at them, also at exit, costs a quarter.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="fieldline", description="Column lineage from raw table to dashboard tile.")
     parser.add_argument("--version", action="version", version=__version__)
