@@ -41,7 +41,10 @@ def pytest_unconfigure():
 def postgres():
     from tests.support.postgres import running_postgres
 
-    with running_postgres() as server:
+    # Each test's database is 300 files, which a slow disk takes minutes to make and remove.
+    memory = Path("/dev/shm")
+    roomy = memory.is_dir() and shutil.disk_usage(memory).free > 4 * 2**30
+    with running_postgres(within=memory if roomy else None) as server:
         yield server
 
 

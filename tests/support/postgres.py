@@ -42,15 +42,15 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres(*settings):
-    """`settings` are further `name=value` options of the server."""
+def running_postgres(*settings, within=None):
+    """`settings` are further `name=value` options of the server. Its files go in the folder `within`."""
     initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if not initdb:
         missing("PostgreSQL is not installed")
     programs = Path(initdb).resolve().parent
     user = "nobody" if os.geteuid() == 0 else None  # the server refuses to run as root
     port = free_port()
-    with tempfile.TemporaryDirectory(prefix="fieldline-postgres-") as folder:
+    with tempfile.TemporaryDirectory(prefix="fieldline-postgres-", dir=within) as folder:
         if user:
             shutil.chown(folder, user)
 
