@@ -36,6 +36,7 @@ class Engine:
 
     # Tables
     use_sets_database: bool = False  # what USE with one name means
+    database_is_schema: bool = False  # DROP DATABASE is about the middle part of three
     schema_may_be_database: bool = False  # a.t may be t in the default schema of database a
     rename_keeps_schema: bool = True  # ALTER TABLE a.t RENAME TO u makes a.u
     temporaries_in_schema: bool = False  # a temporary table answers to schema.table too
@@ -332,8 +333,10 @@ _ENGINES = {
     for engine in (
         *(_BIGQUERY, _CLICKHOUSE, _DUCKDB, _HIVE, _MYSQL, _ORACLE, _POSTGRES, _REDSHIFT, _SNOWFLAKE, _SPARK),
         *(_SQLITE, _TRINO, _TSQL),
-        replace(_SPARK, dialect="databricks", name_parts=3, pipelines=True, grammars=()),
-        replace(_TRINO, dialect="athena", default_schema="default", grammars=("trino", "hive")),
+        replace(_SPARK, dialect="databricks", name_parts=3, database_is_schema=True, pipelines=True, grammars=()),
+        replace(
+            _TRINO, dialect="athena", database_is_schema=True, default_schema="default", grammars=("trino", "hive")
+        ),
         replace(_TRINO, dialect="presto", grammars=("presto", "trino")),
     )
 }

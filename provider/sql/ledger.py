@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..model import Problem
-from .catalog import Catalog
+from .catalog import Catalog, Parts
 from .effects import Contents, Effect, bypass
 from .flow import KINDS, Origin, Reads
 from .printing import expressions_text, statements_text
@@ -19,6 +19,7 @@ class Savepoint(NamedTuple):
     name: str
     ledger: object
     script: tuple[list[Effect], dict[str, int], set[str], set[str]]
+    dropped_schemas: set[Parts]
     temporary: dict[str, Contents]
     defined: dict[str, TableSchema]
 
@@ -30,6 +31,8 @@ class Ledger:
         self.created: dict[str, int] = {}  # by this script, with the number of effects that came before
         self.inputs: set[str] = set()
         self.dropped: set[str] = set()
+        self.created_schemas: set[Parts] = set()
+        self.dropped_schemas: set[Parts] = set()
         self.reshaped: set[str] = set()
         self.problems: dict[Problem, None] = {}
         self.statements = 0
@@ -60,11 +63,14 @@ class Ledger:
     def savepoint(self, name: str) -> Savepoint:
         catalog = self.catalog
         script = self.effects.copy(), self.created.copy(), self.inputs.copy(), self.dropped.copy()
-        return Savepoint(name, self._identity, script, catalog.temporary.copy(), catalog.defined.copy())
+        return Savepoint(
+            name, self._identity, script, self.dropped_schemas.copy(), catalog.temporary.copy(), catalog.defined.copy()
+        )
 
     def roll_back(self, point: Savepoint) -> None:
         """A transaction that began in an earlier script takes all of this one with it."""
         self.catalog.temporary, self.catalog.defined = point.temporary.copy(), point.defined.copy()
+        self.dropped_schemas = point.dropped_schemas.copy() if point.ledger is self._identity else set()
         effects, created, inputs, dropped = point.script if point.ledger is self._identity else ([], {}, set(), set())
         self.effects, self.created, self.inputs, self.dropped = [*effects], {**created}, {*inputs}, {*dropped}
 
@@ -116,9 +122,8 @@ class Ledger:
             for name in write.inputs - inputs:
                 if name not in by_table or any(e.source_table == name and e.target_column for e in write.edges):
                     inputs.add(name)
-        return Trace(
-            writes, inputs, self.dropped - by_table.keys(), list(self.problems), self.statements, self.reshaped
-        )
+        dropped = self.dropped - by_table.keys()
+        return Trace(writes, inputs, dropped, list(self.problems), self.statements, self.reshaped, self.dropped_schemas)
 
     def _write(self, table: str, effects: list[Effect]) -> Write:
         write = Write(table, "table" if effects[0].kind == "temporary" else effects[0].kind)

@@ -177,3 +177,41 @@ def test_a_bare_column_belongs_to_the_only_table():
 def test_sql_without_a_query_gives_a_problem(sql):
     result = Session("postgres").trace_query(sql)
     assert (result.columns, len(result.problems)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "action", "columns"),
+    [
+        ("postgres", "VIEW dw.two RENAME COLUMN a TO c", {"c": "varchar", "b": "varchar"}),
+        ("postgres", "MATERIALIZED VIEW dw.two RENAME a TO c", {"c": "varchar", "b": "varchar"}),
+        ("postgres", "TABLE dw.two ALTER a TYPE int USING 1, ALTER b SET DATA TYPE date", {"a": "int", "b": "date"}),
+        ("postgres", "TABLE dw.two ALTER COLUMN a SET NOT NULL", None),
+        ("mysql", "TABLE dw.two MODIFY a bigint NOT NULL", {"a": "bigint", "b": "varchar"}),
+        ("oracle", "TABLE dw.two MODIFY (a NUMBER(9), b DATE)", {"a": "number(9)", "b": "date"}),
+        ("tsql", "TABLE dw.two ALTER COLUMN b money NULL", {"a": "varchar", "b": "money"}),
+        ("snowflake", "TABLE dw.two MODIFY COLUMN a SET MASKING POLICY p", None),
+        ("clickhouse", "TABLE dw.two MODIFY TTL date + INTERVAL 1 DAY", {"a": "varchar", "b": "varchar"}),
+    ],
+)
+def test_alter_changes_names_and_types(dialect, action, columns):
+    result = trace(f"ALTER {action}", dialect, SCHEMAS)
+    assert ([write.columns for write in result.writes], result.problems) == ([columns] if columns else [], [])
+    assert all((write.kind == "view") == ("VIEW" in action) for write in result.writes)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql", "dropped"),
+    [
+        ("postgres", "DROP SCHEMA IF EXISTS a, B CASCADE", {("shop", "a"), ("shop", "b")}),
+        ("postgres", "CREATE SCHEMA a; DROP SCHEMA a", set()),
+        ("postgres", "CREATE SCHEMA IF NOT EXISTS a; DROP SCHEMA a; CREATE SCHEMA a", {("shop", "a")}),
+        ("postgres", "BEGIN; DROP SCHEMA a; ROLLBACK", set()),
+        ("snowflake", "DROP DATABASE a; CREATE OR REPLACE SCHEMA b.c", {("A",), ("B", "C")}),
+        ("databricks", "DROP DATABASE a CASCADE", {("shop", "a")}),
+        ("hive", "DROP DATABASE a CASCADE", {("a",)}),
+        ("oracle", "DROP DATABASE LINK a", set()),
+    ],
+)
+def test_dropped_schemas(dialect, sql, dropped):
+    result = trace(sql, dialect, database="shop")
+    assert (result.dropped_schemas, result.problems) == (dropped, [])

@@ -12,7 +12,7 @@ from ..relations import Relation, Value, untraced
 from . import expressions, functions, names, nested, structures
 from .scope import Scope, without
 
-_STAR_OPERATORS = frozenset({exp.Apply, exp.Like, exp.ILike, exp.SimilarTo, exp.Glob})
+_STAR_OPERATORS = frozenset({exp.Apply, exp.Like, exp.ILike, exp.SimilarTo, exp.Glob, exp.Escape})
 
 
 def is_star(node: exp.Expr | None) -> bool:
@@ -47,6 +47,9 @@ def expand(node: exp.Expr, scope: Scope) -> Relation:
     if isinstance(node, exp.Apply):
         is_aggregate = node.expression.name.lower() in ("sum", "min", "max", "avg", "count", "any", "uniq")
         return expand(node.this, scope).after(AGGREGATION if is_aggregate else TRANSFORMATION)
+    if isinstance(node, exp.Escape):
+        scope.context.report(problems.unsupported("A pattern for column names with ESCAPE"), node)
+        return untraced()
     if isinstance(node, exp.Glob):
         return _keeping(expand(node.this, scope), lambda name: fnmatchcase(name, node.expression.name))
     if isinstance(node, exp.SimilarTo):

@@ -54,6 +54,8 @@ def _dot(node: exp.Dot, scope: Scope) -> Value:
     left, right = node.this, node.expression
     if path := _dotted_names(node, scope):
         return names.resolve_dotted(path, scope, node)
+    if isinstance(left, exp.Placeholder) and scope.context.statement.trigger:  # Oracle's :NEW.column
+        return names.resolve_dotted([left.name, scope.context.column_key(right)], scope, node)
     if isinstance(right, exp.Identifier):
         field = nested.field_at(row_or_value(left, scope), [scope.context.column_key(right)], scope.context)
         return _computed(field, node, field.name)

@@ -1,14 +1,14 @@
-"""The actions of ALTER TABLE that add, drop, rename or move columns."""
+"""The actions of ALTER TABLE that add, drop, rename, retype or move columns."""
 
 from typing import Literal
 
-from sqlglot import exp
+from sqlglot import Parser, exp
 from sqlglot.tokenizer_core import TokenType
 
 from ..engines import word_set
 from .commands import ColumnChange
 from .cursor import Cursor
-from .grammar import identifier
+from .grammar import identifier, word
 
 _NOT_COLUMNS = word_set(
     "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK KEY INDEX PROJECTION PERIOD EXCLUDE FULLTEXT SPATIAL SUPPLEMENTAL "
@@ -19,6 +19,7 @@ _AFTER_TYPE = word_set(
     "OPTIONS CODEC MATERIALIZED AUTO_INCREMENT CASCADE WITH USING"
 ) | {"PRIMARY KEY"}
 _VERBS = ("ADD", "REPLACE", "DROP", "RENAME", "CHANGE", "MODIFY", "ALTER", "SET")
+_WITH_LISTS = ("ADD", "REPLACE", "DROP", "MODIFY")
 
 
 def names_column(cursor: Cursor) -> bool:
@@ -36,13 +37,13 @@ def read_column_changes(cursor: Cursor) -> list[ColumnChange]:
         item.accept("IF NOT EXISTS", "IF EXISTS")
         if not says_column and not names_column(item):
             verb = ""
-        definitions = item.over(item.group()).items() if item.peek() == "(" and verb in _VERBS[:3] else [item]
+        definitions = item.over(item.group()).items() if item.peek() == "(" and verb in _WITH_LISTS else [item]
         changes += [change for definition in definitions if (change := _change(verb, definition))]
     return changes
 
 
 def _change(verb: str, cursor: Cursor) -> ColumnChange | None:
-    if verb in ("", "ALTER", "SET") or cursor.done or cursor.peek(1) == "." or cursor.peek() == "(":
+    if verb in ("", "SET") or cursor.done or cursor.peek(1) == "." or cursor.peek() == "(":
         return None
     name = identifier(cursor.take())
     if verb == "DROP":
@@ -51,11 +52,13 @@ def _change(verb: str, cursor: Cursor) -> ColumnChange | None:
         cursor.expect("TO")
         return ColumnChange(name, identifier(cursor.take()))
     new = identifier(cursor.take()) if verb == "CHANGE" else name
+    says_type = verb in ("ALTER", "MODIFY") and cursor.accept("SET DATA TYPE", "TYPE")
     tokens = cursor.until(_AFTER_TYPE)
     is_safe = all(token.token_type is not TokenType.STRING for token in tokens)
     kind, place = cursor.text(tokens if is_safe else tokens[:1]).lower(), _place(cursor)
-    if verb == "MODIFY":
-        return ColumnChange(name, name, "", place) if place else None
+    if verb in ("ALTER", "MODIFY"):
+        is_type = says_type or (tokens and tokens[0].token_type in Parser.TYPE_TOKENS and word(tokens[0]) != "SET")
+        return ColumnChange(name, name, kind if is_type else "", place) if is_type or place else None
     return ColumnChange(name if verb == "CHANGE" else None, new, kind, place)
 
 

@@ -10,6 +10,14 @@ class Rename(NamedTuple):
     stays_in_schema: bool = False  # a bare new name keeps the old one's schema
 
 
+class Schemata(NamedTuple):
+    """Schemas or databases are created, or dropped with all that is in them."""
+
+    names: list[exp.Expr]
+    are_databases: bool
+    dropped: bool
+
+
 class Swap(NamedTuple):
     first: exp.Expr
     second: exp.Expr
@@ -34,6 +42,7 @@ class ChangeColumns(NamedTuple):
     table: exp.Expr
     changes: list[ColumnChange]
     replaces_all: bool = False
+    of_view: bool = False
 
 
 class Load(NamedTuple):
@@ -90,6 +99,7 @@ class Inert:
 
 Command = (
     Rename
+    | Schemata
     | Swap
     | MoveRows
     | ChangeColumns

@@ -50,6 +50,7 @@ _DROPPED = (
     "PARTITION FOR <group>",
     "SUBPARTITION FOR <group>",
     "NO DELAY",
+    "AT LOCAL",
     "DROP STORAGE",
     "REUSE STORAGE",
     *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
@@ -76,6 +77,7 @@ _RULES = {
     "INTO <name> ON <any> FROM": "INTO $1 FROM",
     **{f"{start} ( VALUES <rest> )": f"{start} ( SELECT * FROM ( VALUES $1 ) )" for start in ("FROM", "USING")},
     "INTO <name> ( FROM <rest> )": "INTO $1 FROM $2",
+    **{f"{walk} <any> <to:SET> SET": f"{walk} $1 SET" for walk in ("FIRST BY", "CYCLE")},
     "USING SAMPLE": "TABLESAMPLE",
     "USING <columns> AS <any>": "USING ( $1 ) SEMI JOIN LATERAL ( SELECT $1 ) AS $2 ON TRUE",
     "MERGE INTO <group>": "MERGE INTO $1",  # which keeps the rule for INSERT INTO (SELECT ...) away

@@ -26,6 +26,7 @@ _INERT = word_set(
     "REFRESH REINDEX RELEASE RELOAD REMOVE REORG REPAIR RESIGNAL RESTORE REVOKE RM SHOW SIGNAL SUMMARIZE SYSTEM THROW "
     "UNCACHE UNDROP UNLISTEN UNLOCK UNSET VACUUM WAITFOR"
 )
+_NOT_DATABASES = word_set("LINK ROLE SCOPED AUDIT ENCRYPTION INTEGRATION AUTHORIZATION")
 _CONSTANTS = STRINGS | {TokenType[name] for name in word_set("NUMBER NULL TRUE FALSE DASH COMMA L_PAREN R_PAREN")}
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 
@@ -172,7 +173,16 @@ def _create_or_drop(cursor: Cursor, engine: Engine) -> Read:
         cursor.until(("AS",))
         cursor.expect("AS")
         return _apply_changes(cursor, engine) if cursor.peek() != "INSERT" else _parsed(cursor, cursor.rest())
-    return None if object_kind(cursor)[0] in ("TABLE", "VIEW", "") else Inert()
+    kind, ahead = object_kind(cursor)
+    if kind not in ("SCHEMA", "DATABASE", "NAMESPACE", "CATALOG") or cursor.peek(ahead + 1) in _NOT_DATABASES:
+        return None if kind in ("TABLE", "VIEW", "") else Inert()
+    drops = cursor.peek() == "DROP" or cursor.peek(2) == "REPLACE"
+    cursor.index = ahead + 1
+    if cursor.accept("IF EXISTS", "IF NOT EXISTS") == "IF NOT EXISTS":
+        return Inert()
+    is_database = kind == "CATALOG" or (kind == "DATABASE" and not engine.database_is_schema)
+    names = [item.table() for item in (cursor.items() if drops else [cursor])]
+    return commands.Schemata(names, is_database, drops)
 
 
 def _alter(cursor: Cursor, engine: Engine) -> Read:
@@ -193,12 +203,12 @@ def _alter(cursor: Cursor, engine: Engine) -> Read:
         cursor.take()
     if (action := _table_action(cursor, table, name, engine) or _partition_action(cursor, table, engine)) is not None:
         return action
-    if kind == "VIEW":
+    if kind == "VIEW" and cursor.peek() != "RENAME":
         cursor.until(("AS",))
         return Inert() if cursor.done else _parsed(cursor, "CREATE", cursor.tokens[1:])
     replaces_all = cursor.peek() == "REPLACE"
     changes = read_column_changes(cursor)
-    return commands.ChangeColumns(table, changes, replaces_all) if changes else Inert()
+    return commands.ChangeColumns(table, changes, replaces_all, kind == "VIEW") if changes else Inert()
 
 
 def _table_action(cursor: Cursor, table: exp.Expr, name: list[Token], engine: Engine) -> Read:

@@ -10,7 +10,7 @@ from ..effects import Contents, Effect
 from ..flow import NOTHING, Reads
 from ..problems import UntraceableError
 from ..queries.scope import Scope
-from ..reading.commands import ChangeColumns, ColumnChange, MoveRows, Rename, Swap
+from ..reading.commands import ChangeColumns, ColumnChange, MoveRows, Rename, Schemata, Swap
 from ..relations import Relation, Value
 from ..schemas import TableSchema
 from .targets import Target, open_target
@@ -33,6 +33,20 @@ def _drop(parts: Parts, context: Context, *, only_temporary: bool) -> None:
         # A DROP that may not run, of a table that was made and never read, clears up after a failure.
         if not (statement.conditional and name in ledger.created and name not in ledger.inputs):
             ledger.drop(name, for_good=not (statement.in_routine or statement.conditional))
+
+
+def schemata(command: Schemata, scope: Scope) -> None:
+    context = scope.context
+    ledger, database, statement = context.ledger, context.catalog.database, context.statement
+    for name in command.names:
+        with suppress(UntraceableError):
+            parts = context.name_parts(name)
+            if database and len(parts) == 1 and not command.are_databases:
+                parts = (database, *parts)
+            if not command.dropped:
+                ledger.created_schemas.add(parts)
+            elif parts not in ledger.created_schemas and not (statement.in_routine or statement.conditional):
+                ledger.dropped_schemas.add(parts)
 
 
 def rename(command: Rename, scope: Scope) -> None:
@@ -84,7 +98,7 @@ def change_columns(command: ChangeColumns, scope: Scope) -> None:
         # Each value still has the column that it was as its origin.
         names = {old: value.name for value in values for _, old, _ in value.origins}
         context.ledger.alter(TableSchema(target.name, columns, partition_keys), names)
-        context.effects.append(Effect(target.name, [], Reads(), alters=True))
+        context.effects.append(Effect(target.name, [], Reads(), "view" if command.of_view else "table", alters=True))
 
 
 def _apply(change: ColumnChange, values: list[Value], target: Target, context: Context) -> None:
@@ -100,13 +114,14 @@ def _apply(change: ColumnChange, values: list[Value], target: Target, context: C
             place, value = index, values.pop(index)
         else:
             value = target.relation.get(context.column_key(change.old)) or value
-    if change.new is None:
+    if change.new is None or (change.new is change.old and not value.name):
         return
+    name = value.name if change.new is change.old else context.column_key(change.new)
     if change.after == "first":
         place = 0
     elif isinstance(change.after, exp.Identifier) and (index := position(change.after)) is not None:
         place = index + 1
-    values.insert(place, Value(context.column_key(change.new), value.origins, change.type or value.type, value.node))
+    values.insert(place, Value(name, value.origins, change.type or value.type, value.node))
 
 
 def _schema_of(target: Target) -> TableSchema:

@@ -29,6 +29,7 @@ _HANDLERS: dict[type, Callable[[Any, Scope], Relation | None]] = {
     exp.Cache: creates.cache,
     exp.Drop: alters.drop,
     commands.Rename: alters.rename,
+    commands.Schemata: alters.schemata,
     commands.Swap: alters.swap,
     commands.ChangeColumns: alters.change_columns,
     commands.MoveRows: transfers.move_rows,
