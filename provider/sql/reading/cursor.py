@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from sqlglot import exp
+from sqlglot import ParseError, exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from ..engines import Engine
@@ -137,7 +137,10 @@ class Cursor:
         return self._as_table(self.grammar.tokenize(text)[0], text)
 
     def _as_table(self, name: list[Token], sql: str) -> exp.Expr:
-        table = self.grammar.parse_table(name, sql)
+        try:
+            table = self.grammar.parse_table(name, sql)
+        except ParseError as error:
+            raise NoMatchError from error
         if not isinstance(table, exp.Table):
             raise NoMatchError
         return table

@@ -11,7 +11,7 @@ from . import commands
 from .blocks import queries_in
 from .column_changes import read_column_changes
 from .commands import Assign, Command, Inert, Load, MoveRows, Opaque, Rename, Transaction, Unload, Use
-from .cursor import Cursor
+from .cursor import Cursor, NoMatchError
 from .grammar import STRINGS, identifier, word
 from .routines import object_kind
 from .templates import describe
@@ -174,6 +174,8 @@ def _create_or_drop(cursor: Cursor, engine: Engine) -> Read:
         cursor.expect("AS")
         return _apply_changes(cursor, engine) if cursor.peek() != "INSERT" else _parsed(cursor, cursor.rest())
     kind, ahead = object_kind(cursor)
+    if kind == "TRIGGER" and cursor.peek() == "CREATE":  # only one whose header cannot be read comes this far
+        raise NoMatchError
     if kind not in ("SCHEMA", "DATABASE", "NAMESPACE", "CATALOG") or cursor.peek(ahead + 1) in _NOT_DATABASES:
         return None if kind in ("TABLE", "VIEW", "") else Inert()
     drops = cursor.peek() == "DROP" or cursor.peek(2) == "REPLACE"

@@ -96,3 +96,9 @@ CREATE TABLE dw.x AS SELECT id, name OF THE KIND 3 AS odd, city FROM raw.custs
 --- postgres: but a star that does not parse would move the other columns
 INSERT INTO dw.two SELECT * OF THE KIND 3, city FROM raw.custs
 --! syntax@1
+
+--- tsql: a trigger without a table costs only its statement
+CREATE TRIGGER t ON 1 AFTER INSERT AS SET @a = 1;
+INSERT INTO dw.two SELECT id, name FROM raw.custs
+--> dw.two: a = custs.id; b = custs.name
+--! syntax@1
