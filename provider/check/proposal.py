@@ -50,7 +50,9 @@ def trace_files(connection: Connection, project: Project, files: Sequence[Path],
         together = ScriptSet(scripts, warehouses.named(name), schemas, database, schema, ahead=True)
         found = together.trace(scripts)
         proposal.found |= found
-        proposal.dropped.update(*(ddl.dropped for ddl in together.ddl.values()))
+        for ddl in together.ddl.values():
+            within = (table.id for schema in ddl.dropped_schemas for table in graph.described_in(connection, schema))
+            proposal.dropped.update(ddl.dropped, within)
         proposal.problems += [
             *unknown_tables(connection, together, found),
             *failing_writers(connection, together, found),

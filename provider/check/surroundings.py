@@ -20,12 +20,13 @@ def unknown_tables(connection: Connection, scripts: ScriptSet, found: Mapping[st
     """Those that are altered with no known columns, or are used in a schema whose catalog does not list them."""
     defined = _defined(found)
     for origin, made in found.items():
-        dropped, reshaped = scripts.ddl[origin]
+        dropped, reshaped, _ = scripts.ddl[origin]
         altered = reshaped - dropped - {derivation.output for derivation in made.derivations}
         used = set().union(*(derivation.datasets() for derivation in made.derivations)) - reshaped
         for table in sorted((altered | used) - defined.keys()):
             if scripts.schemas.get(table) is None:
-                listed = [it.id.name for it in graph.neighbours(connection, table) if not it.inferred]
+                schema = table._replace(name=table.name.rpartition(".")[0])
+                listed = [it.id.name for it in graph.described_in(connection, schema) if not it.inferred]
                 if listed or table in altered:
                     hint = suggestion(table.name, listed) if listed else "Add a source for its schema."
                     yield Problem("unknown_table", f"No source lists {table.name}.", hint, origin)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, exists, or_, select
+from sqlalchemy import Connection, bindparam, exists, func, or_, select
 
 from ..model import Dataset, DatasetId, DatasetKind, Derivation, Field, Problem
 from .claims import CLAIMS, merge
@@ -62,11 +62,11 @@ def described_datasets(connection: Connection, source: str | None = None) -> Ite
     return map(decode_dataset, connection.scalars(query, execution_options=_STREAMED))
 
 
-def neighbours(connection: Connection, dataset: DatasetId) -> Iterator[Dataset]:
-    """The described datasets whose names differ from its own only in the last part."""
-    within = datasets.c.name.startswith(dataset.name.rpartition(".")[0] + ".", autoescape=True)
+def described_in(connection: Connection, schema: DatasetId) -> Iterator[Dataset]:
+    """Those in a schema or database, which is named like a table without its last parts."""
+    within = func.substr(datasets.c.name, 1, len(schema.name) + 1) == f"{schema.name}."
     query = select(datasets.c.body).where(datasets.c.body.is_not(None), datasets.c.retired_at.is_(None))
-    return map(decode_dataset, connection.scalars(query.where(datasets.c.namespace == dataset.namespace, within)).all())
+    return map(decode_dataset, connection.scalars(query.where(datasets.c.namespace == schema.namespace, within)).all())
 
 
 def undescribed_datasets(connection: Connection) -> Iterator[Dataset]:

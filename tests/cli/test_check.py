@@ -74,6 +74,8 @@ def test_other_inputs_and_other_rows_change_the_meaning(check):
         ("ALTER TABLE raw.orders RENAME COLUMN amount TO gross", "amount"),
         ("ALTER TABLE raw.orders RENAME TO purchases", None),
         ("DROP TABLE raw.orders", None),
+        ("DROP SCHEMA raw CASCADE", None),
+        ("ALTER VIEW raw.orders RENAME COLUMN amount TO gross", "amount"),
     ],
 )
 def test_ddl_that_takes_something_away(check, ddl, broken):

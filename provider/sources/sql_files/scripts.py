@@ -34,6 +34,7 @@ def read_script(path: Path, where: str) -> str | Problem:
 class Ddl(NamedTuple):
     dropped: set[DatasetId]
     reshaped: set[DatasetId]
+    dropped_schemas: set[DatasetId]
 
 
 @dataclass
@@ -83,7 +84,9 @@ class ScriptSet:
         tracer = WarehouseTracer(self.warehouse, KnownSchemas(look_up))
         trace = tracer.session(self.database, self.schema).trace(self.scripts[origin])
         found = tracer.derive(trace, origin)
-        self.ddl[origin] = Ddl(*(set(map(tracer.dataset_id, tables)) for tables in (trace.dropped, trace.reshaped)))
+        dropped, reshaped = (set(map(tracer.dataset_id, tables)) for tables in (trace.dropped, trace.reshaped))
+        schemas = {DatasetId(self.warehouse.namespace, ".".join(parts)) for parts in trace.dropped_schemas}
+        self.ddl[origin] = Ddl(dropped, reshaped, schemas)
         for dataset in found.datasets:
             if dataset.fields and self._definitions[dataset.id].get(origin) != dataset:
                 self._definitions[dataset.id][origin] = dataset
