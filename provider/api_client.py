@@ -15,7 +15,7 @@ import tenacity
 
 from . import __version__
 from .api_options import ApiOptions
-from .errors import ApiError as ApiError
+from .errors import ApiError
 
 MAX_RETRY_AFTER = 600  # seconds; a service that asks for longer is treated as down
 MAX_PAGES = 100_000

@@ -10,7 +10,7 @@ from fieldline.api_client import ApiClient, paged
 from fieldline.api_options import ApiOptions
 from fieldline.demo.loopback import Reply, serving
 from fieldline.errors import ApiError
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from fieldline.harvest import Harvest
 from fieldline.model import Dataset, DatasetId, DatasetKind, Derivation
 from fieldline.store.changes import apply
 from tests.support.extractors import REGISTRATION
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 HERE, THERE = "postgres://db:5432", "postgres://replica:5432"
 

@@ -16,7 +16,7 @@ from openlineage.client.facet_v2 import documentation_job, ownership_dataset
 from fieldline.extractors import SqlExtractor
 from fieldline.tasks.spool import drain_spool, waiting
 from tests.support.extractors import as_event, edges, errors, instance, names, stored_edges
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 TABLES = "CREATE TABLE orders (id int, amount int); CREATE TABLE totals (key int, total int)"
 FILL = "INSERT INTO totals SELECT * FROM orders"

@@ -4,7 +4,7 @@ import pytest
 
 from fieldline.operators.quality import QualityOperator
 from fieldline.store import quality
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.quality import Dwh, add_dashboard, running_webhook
 
 

@@ -13,7 +13,7 @@ from fieldline.publish.delivery import publish
 from fieldline.store import graph
 from tests.support.graphs import NAMESPACE, copying, save, table
 from tests.support.marquez import running_marquez
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.receiver import column_edges
 
 

@@ -11,7 +11,7 @@ from fieldline.store.database import StoreError
 from fieldline.store.export import all_tables
 from fieldline.store.migrations import VERSION_TABLE
 from tests.support.graphs import copying, save
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(store):

@@ -11,8 +11,7 @@ import pymysql
 from pymysql.constants import CLIENT
 
 from .needs import missing
-from .ports import wait_for_port
-from .postgres import free_port
+from .ports import free_port, wait_for_port
 
 
 class MariaDB:

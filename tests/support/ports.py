@@ -11,3 +11,9 @@ def wait_for_port(port, process, seconds=180):
                 return
         time.sleep(0.1)
     raise RuntimeError(f"{process.args[0]} did not start listening (exit status {process.poll()})")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from fieldline.web import api
 from tests.support.airflow import prepare_database
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 PASSWORD = "only-for-this-test"
 PATHS = [

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.support.metastore import StandIn, hive_table
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 LAKE = {"lake": {"namespace": "hive://metastore", "dialect": "hive"}}
 
