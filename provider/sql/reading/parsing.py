@@ -8,13 +8,13 @@ from sqlglot.tokenizer_core import Token, TokenType
 from .. import problems
 from ..engines import Engine
 from ..problems import UntraceableError
-from . import unparsed
 from .commands import Command
 from .cursor import Cursor, NoMatchError
 from .grammar import word
 from .statement import Statement
 from .templates import CUT, is_template
 from .trees import parse_tree
+from .unparsed.dispatch import read_command
 
 MAX_TOKENS = 2_000_000
 MAX_NESTING = 100
@@ -76,6 +76,6 @@ def _check_size(tokens: list[Token], text: str) -> None:
 
 def _read(cursor: Cursor, engine: Engine) -> exp.Expr | Command:
     with suppress(NoMatchError):
-        if (command := unparsed.read_command(cursor, engine)) is not None:
+        if (command := read_command(cursor, engine)) is not None:
             return command
     return parse_tree(cursor.over(cursor.tokens))
