@@ -93,6 +93,7 @@ class Engine:
     assigns_in_order: bool = False  # in UPDATE, a later assignment sees an earlier one
     target_may_be_aliased: bool = False  # UPDATE t ... FROM t AS x is about one table
     output_clause: bool = False
+    inserts_through_ctes: bool = False  # the target of an INSERT may be a CTE
     select_into_creates: bool = False  # and does not just fill variables
     into_outfile: bool = False
     as_table_copies_shape: bool = False  # CREATE TABLE a AS b copies no rows
@@ -322,6 +323,7 @@ _TSQL = Engine(
     inserts_skip_automatic=True,
     target_may_be_aliased=True,
     output_clause=True,
+    inserts_through_ctes=True,
     select_into_creates=True,
     batch_separator="GO",
     optional_semicolons=True,

@@ -23,7 +23,11 @@ def add_from(node: exp.Expr, scope: Scope) -> None:
 def add_joins(node: exp.Expr, scope: Scope, *, with_pivots: bool = True) -> None:
     args = node.args
     joins, views = args.get("joins") or (), list(args.get("laterals") or ())
+    match = args.get("match")
     for join in joins:
+        if match and _starts_before(match, join):
+            scope.replace_sources(pivots.match_recognize(match, scope))
+            match = None
         while views and _starts_before(views[0], join):
             scope.add(_source(views.pop(0), scope))
         _add_join(join, scope)
@@ -31,7 +35,7 @@ def add_joins(node: exp.Expr, scope: Scope, *, with_pivots: bool = True) -> None
         scope.add(_source(view, scope))
     if with_pivots and args.get("pivots"):
         _pivot_all(node, scope)
-    if match := args.get("match"):
+    if match:
         scope.replace_sources(pivots.match_recognize(match, scope))
 
 
@@ -121,7 +125,8 @@ def _named_table(node: exp.Expr, scope: Scope) -> Source:
         relation, name = cte.relation, (this.name.lower(),)
     else:
         parts = context.name_parts(node)
-        name = tuple([part.lower().lstrip("#") for part in parts])
+        mark = "" if node.name.startswith("#") else "#"  # sqlglot takes it off T-SQL's names, but not Redshift's
+        name = tuple([part.lower().lstrip(mark) for part in parts])
         if len(parts) > 1 and context.engine.paths_in_from and _is_path(parts, scope):
             collection = structures.path_value([context.engine.column_key(part) for part in parts], scope, node)
             return functions.unnested_value(collection, alias_name(node) or name[-1:], scope)

@@ -88,9 +88,11 @@ _RULES = {
     "EXISTS PATH": "PATH",
     **{
         f"{before} <name> {alias} WITH OFFSET": f"{before} UNNEST ( $1 ) $2 WITH OFFSET"
-        for before in ("JOIN", ",")
+        for before in ("FROM", "JOIN", ",")
         for alias in ("<alias>", "AS <any>")
     },
+    **{f"{before} <name> WITH OFFSET": f"{before} UNNEST ( $1 ) WITH OFFSET" for before in ("FROM", "JOIN", ",")},
+    "LATERAL ROWS FROM": "ROWS FROM",
     "APPLY <alias> FROM": "APPLY ( $1 ) FROM",
     "INSERT DELAYED": "INSERT",
     "INTO <name> <alias> <names>": "INTO $1 $3",

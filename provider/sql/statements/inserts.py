@@ -13,6 +13,7 @@ from ..queries.select import trace_select
 from ..relations import Relation, Unlisted, Value, side_by_side
 from .assignments import assigned_values, returned
 from .targets import Target, by_name, by_position, open_target
+from .through import base_column, base_names
 from .transfers import write_path
 
 
@@ -26,9 +27,18 @@ def insert(node: exp.Expr, scope: Scope, offered: Relation | None = None) -> Rel
     if (path := _path_of(table, context)) is not None:
         write_path(path, offered, context)
         return None
-    target = open_target(table, context)
+    may_be_cte = context.engine.inserts_through_ctes and isinstance(table, exp.Table)
+    base = base_column(table, None, node)[0] if may_be_cte else table
+    target = open_target(base, context)
     partition = table.args.get("partition") or node.args.get("partition")
-    values = _matched(node, target, partition, offered, context) if offered.values or offered.unlisted else []
+    if not offered.values and not offered.unlisted:
+        values = []
+    elif base is table:
+        values = _matched(node, target, partition, offered, context)
+    else:
+        target.read_in_place(context)
+        columns = base_names(table, context.column_keys(destination.expressions), target, node, scope)
+        values = by_position(target, columns, offered, context)
     updated = _on_conflict(node, table, target, values, scope) if node.args.get("conflict") else []
     replaces_all = node.args.get("overwrite") and not partition
     target.write(values + updated, context, "rows" if replaces_all else "nothing")

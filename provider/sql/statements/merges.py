@@ -9,7 +9,7 @@ from ..queries.scope import Scope, Source
 from ..relations import Relation, Value
 from .assignments import assignments, returned, to_column
 from .targets import Target, by_name, by_position, open_target
-from .updates import base_column
+from .through import base_column, base_names
 
 
 def merge(node: exp.Expr, outer: Scope) -> Relation | None:
@@ -61,7 +61,15 @@ def _inserted(action: exp.Expr, target: Target, offered: Relation, scope: Scope)
     names = [
         to_column(_behind(column, action), offered.values[0], target, scope).name for column in listed if offered.values
     ]
-    return by_position(target, names or target.columns(context), offered, context)
+    return by_position(target, names or _in_order(action, target, scope), offered, context)
+
+
+def _in_order(action: exp.Expr, target: Target, scope: Scope) -> list[str] | None:
+    """The columns that a branch without a list fills. A CTE or subquery has an order of its own."""
+    statement = action.find_ancestor(exp.Merge)
+    if statement and base_column(statement.this, None, statement)[0] is not statement.this:
+        return base_names(statement.this, [], target, statement, scope.parent or scope)
+    return target.columns(scope.context)
 
 
 def _updated(action: exp.Expr, target: Target, offered: Relation, scope: Scope) -> list[Value]:
@@ -69,7 +77,7 @@ def _updated(action: exp.Expr, target: Target, offered: Relation, scope: Scope) 
     if action.args.get("by_name"):
         return by_name(target, offered, context)
     if not items:
-        return by_position(target, target.columns(context), offered, context)
+        return by_position(target, _in_order(action, target, scope), offered, context)
     if stars.is_star(items[0]):
         return _all_by_name(items[0], target, offered, scope)
     return [to_column(_behind(left, action), value, target, scope) for left, value in assignments(items, scope)]

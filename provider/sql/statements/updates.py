@@ -10,6 +10,7 @@ from ..queries.scope import Scope, Source
 from ..relations import Relation, Value
 from .assignments import assignments, returned, to_column
 from .targets import Target, open_target
+from .through import base_column
 
 
 def update(node: exp.Expr, outer: Scope) -> Relation | None:
@@ -120,25 +121,3 @@ def _owner(left: exp.Expr, candidates: list[exp.Expr], scope: Scope) -> exp.Expr
     if len(owners) != 1:
         raise UntraceableError(problems.ambiguous_column(name) if owners else problems.unknown_column(name))
     return owners[0]
-
-
-def base_column(item: exp.Expr, column: exp.Expr | None, statement: exp.Expr) -> tuple[exp.Expr, exp.Expr]:
-    """Writing to a CTE or a subquery writes to the table behind it."""
-    clause = statement.args.get("with_")
-    ctes = {cte.alias.lower(): cte for cte in clause.expressions} if clause else {}
-    column = column or item
-    while True:
-        cte = None if item.args.get("db") or not isinstance(item, exp.Table) else ctes.pop(item.name.lower(), None)
-        if isinstance(item, exp.Table) and cte is None:
-            return item, column
-        query = (cte or item).this.unnest()
-        if not isinstance(query, exp.Select) or not query.args.get("from_"):
-            raise UntraceableError(problems.unsupported("Writing through this subquery"))
-        names = [name.lower() for name in (cte.alias_column_names if cte else ()) or query.named_selects]
-        if isinstance(column, exp.Column) and column.name.lower() in names and not query.is_star:
-            column = query.selects[names.index(column.name.lower())].unalias()
-        items = [query.args["from_"].this, *(join.this for join in query.args.get("joins") or ())]
-        owners = [table for table in items if table.alias_or_name.lower() == column.text("table").lower()]
-        if not owners and len(items) > 1:
-            raise UntraceableError(problems.ambiguous_column(column.name))
-        item = (owners or items)[0]

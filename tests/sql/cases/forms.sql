@@ -195,3 +195,32 @@ END $$
 INSERT INTO dw.two SELECT id, name FROM raw.custs WHERE city = 'C:\dir\' AND email = 'x'
 --> dw.two: a = custs.id; b = custs.name
 --| custs.city custs.email
+
+--- tsql: MERGE inserts in the order of the CTE that it writes through
+WITH c AS (SELECT new_value, id AS k, old_value FROM fin.audit) MERGE c USING raw.trips s ON c.k = s.trip_id WHEN NOT MATCHED THEN INSERT VALUES (s.fare, s.trip_id, s.tip);
+--> fin.audit: new_value = trips.fare; id = trips.trip_id; old_value = trips.tip
+
+--- tsql: MERGE through two CTEs that rename and leave out columns
+WITH a (p, q) AS (SELECT new_value, id FROM fin.audit), c AS (SELECT * FROM a) MERGE c AS d USING raw.trips s ON d.q = s.trip_id WHEN NOT MATCHED THEN INSERT VALUES (s.fare, s.trip_id);
+--> fin.audit: new_value = trips.fare; id = trips.trip_id
+
+--- oracle: MERGE inserts in the order of its subquery
+MERGE INTO (SELECT new_value, old_value, id FROM fin.audit) d USING raw.trips s ON (d.id = s.trip_id) WHEN NOT MATCHED THEN INSERT VALUES (s.fare, s.tip, s.trip_id)
+--> fin.audit: new_value = trips.fare; id = trips.trip_id; old_value = trips.tip
+
+--- tsql: INSERT through a CTE
+WITH c AS (SELECT new_value AS v, id FROM fin.audit) INSERT INTO c SELECT fare, trip_id FROM raw.trips;
+WITH c AS (SELECT old_value AS v, * FROM fin.audit) INSERT INTO c (v) SELECT tip FROM raw.trips
+--> fin.audit: new_value = trips.fare; id = trips.trip_id; old_value = trips.tip
+
+--- bigquery: WITH OFFSET after a path, with and without an alias
+INSERT fin.audit SELECT (SELECT MAX(o) FROM p.tags WITH OFFSET o), (SELECT MAX(s.lat) FROM p.stops AS s WITH OFFSET), n FROM raw.pings p, p.tags WITH OFFSET AS n
+--> fin.audit: id = pings.tags; old_value = pings.stops; new_value = pings.tags
+
+--- redshift: a temporary table's name as a qualifier
+SELECT trip_id, fare, tip INTO #s FROM raw.trips; UPDATE #s SET fare = #s.tip; INSERT INTO fin.audit (id, old_value) SELECT #s.trip_id, #s.fare FROM #s
+--> fin.audit: id = trips.trip_id; old_value = trips.tip
+
+--- tsql: a temporary table's name as a qualifier
+SELECT trip_id, fare, tip INTO #s FROM raw.trips; INSERT INTO fin.audit SELECT #s.* FROM #s WHERE #s.fare > 0
+--> fin.audit: id = trips.trip_id; old_value = trips.fare; new_value = trips.tip
