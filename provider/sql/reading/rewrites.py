@@ -21,6 +21,7 @@ from .shorthands import pipe_operator, with_expression
 from .templates import OPERAND_ENDS
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
+_JSON_FALLBACKS = ("DEFAULT <any>", "NULL", "ERROR", "EMPTY ARRAY", "EMPTY OBJECT", "TRUE", "FALSE", "UNKNOWN")
 _DROPPED = (
     "OVERRIDING <any> VALUE",
     "LOW_PRIORITY",
@@ -43,6 +44,8 @@ _DROPPED = (
     "USING <",
     "USING >",
     *(f"{wrapper} WRAPPER" for start in ("WITH", "WITHOUT") for wrapper in (start, f"{start} <any>")),
+    "WITH <any> ARRAY WRAPPER",
+    *(f"{verb} QUOTES {scalars}" for verb in ("KEEP", "OMIT") for scalars in ("ON SCALAR STRING", "")),
     "DISTRIBUTED BY <group>",
     "DISTRIBUTED RANDOMLY",
     "WHERE CURRENT OF <any>",
@@ -53,7 +56,7 @@ _DROPPED = (
     "AT LOCAL",
     "DROP STORAGE",
     "REUSE STORAGE",
-    *(f"{result} ON {event}" for result in ("DEFAULT <any>", "NULL", "ERROR") for event in ("EMPTY", "ERROR")),
+    *(f"{result} ON {event}" for result in _JSON_FALLBACKS for event in ("EMPTY", "ERROR")),
 )
 _RULES = {
     **dict.fromkeys(_DROPPED, ""),
@@ -106,6 +109,7 @@ _RULES = {
     "DELETE FROM <name> OUTPUT": "DELETE $1 OUTPUT",
     "DELETE <any> . *": "DELETE $1",
     "DELETE WHERE <to:WHEN|LOG>": "WHEN MATCHED AND $1 THEN DELETE",
+    "THEN UPDATE BY NAME": "THEN UPDATE ALL BY NAME",
     "REMOVE DUPLICATES": "WHEN NOT MATCHED THEN INSERT ROW",
     "CLONE AS <name> <rest>": "CLONE $1",
     "CLONE <name> <rest>": "CLONE $1",

@@ -49,9 +49,15 @@ def _preferring(side: Scope, both: Scope) -> Scope:
 
 def _inserted(action: exp.Expr, target: Target, offered: Relation, scope: Scope) -> list[Value]:
     context, columns, row = scope.context, action.this, action.args.get("expression")
+    # sqlglot takes BY NAME, BY POSITION and Redshift's VALUES (...) for a list of one column.
+    misread = columns.expressions[0] if isinstance(columns, exp.Tuple) and columns.expressions and not row else None
+    if isinstance(misread, exp.Anonymous):
+        columns, row = None, exp.Tuple(expressions=misread.expressions)
+    elif isinstance(misread, exp.Alias):
+        columns = None
     if stars.is_star(columns):
         return _all_by_name(columns, target, offered, scope)
-    if action.args.get("by_name"):
+    if action.args.get("by_name") or (misread and misread.alias.upper() == "NAME"):
         return by_name(target, offered, context)
     if row:
         offered = sources.values_relation(exp.Values(expressions=[row]), scope)

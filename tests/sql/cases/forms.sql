@@ -224,3 +224,15 @@ SELECT trip_id, fare, tip INTO #s FROM raw.trips; UPDATE #s SET fare = #s.tip; I
 --- tsql: a temporary table's name as a qualifier
 SELECT trip_id, fare, tip INTO #s FROM raw.trips; INSERT INTO fin.audit SELECT #s.* FROM #s WHERE #s.fare > 0
 --> fin.audit: id = trips.trip_id; old_value = trips.fare; new_value = trips.tip
+
+--- duckdb: MERGE inserts by position
+MERGE INTO fin.audit USING (SELECT trip_id AS id, tip AS new_value, fare FROM raw.trips) s USING (id) WHEN NOT MATCHED THEN INSERT BY POSITION
+--> fin.audit: id = trips.trip_id; old_value = trips.tip; new_value = trips.fare
+
+--- duckdb: MERGE updates by name
+MERGE INTO fin.audit USING (SELECT tip AS new_value, trip_id AS id FROM raw.trips) s USING (id) WHEN MATCHED THEN UPDATE BY NAME
+--> fin.audit: id = trips.trip_id; new_value = trips.tip
+
+--- trino: what JSON functions do with quotes, errors and empty results
+INSERT INTO fin.audit SELECT json_exists(body, 'lax $.a' UNKNOWN ON ERROR), json_query(body, 'lax $.a' OMIT QUOTES ON SCALAR STRING EMPTY OBJECT ON ERROR), json_query(body, 'lax $.a' WITH UNCONDITIONAL ARRAY WRAPPER NULL ON EMPTY) FROM raw.pings
+--> fin.audit: id = pings.body; old_value = pings.body; new_value = pings.body
