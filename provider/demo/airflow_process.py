@@ -59,16 +59,18 @@ def _environment(folder: Path, connections: Mapping[str, Any], marquez: str | No
 
 
 def _main(results: int, moment: datetime, dag_ids: Sequence[str]) -> None:
-    from airflow.dag_processing.dagbag import DagBag
-    from airflow.sdk.lineage import get_hook_lineage_collector
+    from airflow.models import dagbag
+    from airflow.providers.common.compat.lineage.hook import get_hook_lineage_collector
     from airflow.utils.db import initdb
 
     initdb()
-    dags: dict[str, Any] = DagBag().dags
+    dags: dict[str, Any] = dagbag.DagBag().dags
     for dag_id in dag_ids:
         dag_run = dags[dag_id].test(logical_date=moment)
         # Under a scheduler each task has a collector of its own. Here later tasks would repeat earlier ones' SQL.
-        get_hook_lineage_collector.cache_clear()
+        collector = get_hook_lineage_collector()  # type: ignore[no-untyped-call]
+        vars(collector).clear()
+        collector.__init__()
         states = {f"{task.task_id} {task.map_index}": str(task.state) for task in dag_run.get_task_instances()}
         os.write(results, f"{json.dumps(states)}\n".encode())
 
