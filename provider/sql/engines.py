@@ -94,6 +94,7 @@ class Engine:
     target_may_be_aliased: bool = False  # UPDATE t ... FROM t AS x is about one table
     output_clause: bool = False
     inserts_through_ctes: bool = False  # the target of an INSERT may be a CTE
+    ctes_as_targets: bool = False  # elsewhere the target of a change is a table, even if a CTE has its name
     select_into_creates: bool = False  # and does not just fill variables
     into_outfile: bool = False
     as_table_copies_shape: bool = False  # CREATE TABLE a AS b copies no rows
@@ -190,6 +191,7 @@ _MYSQL = Engine(
     definitions_match_by_name=True,
     batch_separator="DELIMITER",
     definitions_commit=True,
+    ctes_as_targets=True,
 )
 _ORACLE = Engine(
     "oracle",
@@ -212,6 +214,7 @@ _ORACLE = Engine(
     bare_calls=True,
     implicit_transactions=True,
     definitions_commit=True,
+    ctes_as_targets=True,  # an updatable subquery is read as one
 )
 _POSTGRES = Engine(
     "postgres",
@@ -324,6 +327,7 @@ _TSQL = Engine(
     target_may_be_aliased=True,
     output_clause=True,
     inserts_through_ctes=True,
+    ctes_as_targets=True,
     select_into_creates=True,
     batch_separator="GO",
     optional_semicolons=True,

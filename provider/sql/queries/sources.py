@@ -114,12 +114,16 @@ def _is_name(node: exp.Expr | None) -> bool:
     return isinstance(node, exp.Anonymous) and node.name.lower() == "identifier"
 
 
+def _is_target(node: exp.Expr) -> bool:
+    return node.arg_key == "this" and isinstance(node.parent, exp.Update | exp.Delete | exp.Merge)
+
+
 def _named_table(node: exp.Expr, scope: Scope) -> Source:
     context, this, alias = scope.context, node.this, node.args.get("alias")
     is_qualified = node.args.get("db") and node.text("db").lower() != context.engine.recursion_schema
     cte = None if is_qualified or type(this) is not exp.Identifier else scope.cte(context.cte_key(this))
     name: tuple[str, ...]
-    if cte is not None:
+    if cte is not None and (context.engine.ctes_as_targets or not _is_target(node)):
         cte.used = True
         context.reads.parts.append(cte.reads)
         relation, name = cte.relation, (this.name.lower(),)

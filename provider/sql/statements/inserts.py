@@ -28,7 +28,7 @@ def insert(node: exp.Expr, scope: Scope, offered: Relation | None = None) -> Rel
         write_path(path, offered, context)
         return None
     may_be_cte = context.engine.inserts_through_ctes and isinstance(table, exp.Table)
-    base = base_column(table, None, node)[0] if may_be_cte else table
+    base = base_column(table, None, node, scope)[0] if may_be_cte else table
     target = open_target(base, context)
     partition = table.args.get("partition") or node.args.get("partition")
     if not offered.values and not offered.unlisted:

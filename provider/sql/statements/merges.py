@@ -14,7 +14,7 @@ from .through import base_column, base_names
 
 def merge(node: exp.Expr, outer: Scope) -> Relation | None:
     context = outer.context
-    target = open_target(base_column(node.this, None, node)[0], context)
+    target = open_target(base_column(node.this, None, node, outer)[0], context)
     old, new, both = outer.child(), outer.child(), outer.child()
     target.read_in_place(context)
     sources.add_from(node.this, old)
@@ -65,7 +65,9 @@ def _inserted(action: exp.Expr, target: Target, offered: Relation, scope: Scope)
         return []
     listed = columns.expressions or [columns.this] if isinstance(columns, exp.Tuple | exp.Paren) else []
     names = [
-        to_column(_behind(column, action), offered.values[0], target, scope).name for column in listed if offered.values
+        to_column(_behind(column, action, scope), offered.values[0], target, scope).name
+        for column in listed
+        if offered.values
     ]
     return by_position(target, names or _in_order(action, target, scope), offered, context)
 
@@ -73,7 +75,7 @@ def _inserted(action: exp.Expr, target: Target, offered: Relation, scope: Scope)
 def _in_order(action: exp.Expr, target: Target, scope: Scope) -> list[str] | None:
     """The columns that a branch without a list fills. A CTE or subquery has an order of its own."""
     statement = action.find_ancestor(exp.Merge)
-    if statement and base_column(statement.this, None, statement)[0] is not statement.this:
+    if statement and base_column(statement.this, None, statement, scope)[0] is not statement.this:
         return base_names(statement.this, [], target, statement, scope.parent or scope)
     return target.columns(scope.context)
 
@@ -86,13 +88,13 @@ def _updated(action: exp.Expr, target: Target, offered: Relation, scope: Scope) 
         return by_position(target, _in_order(action, target, scope), offered, context)
     if stars.is_star(items[0]):
         return _all_by_name(items[0], target, offered, scope)
-    return [to_column(_behind(left, action), value, target, scope) for left, value in assignments(items, scope)]
+    return [to_column(_behind(left, action, scope), value, target, scope) for left, value in assignments(items, scope)]
 
 
-def _behind(column: exp.Expr, action: exp.Expr) -> exp.Expr:
+def _behind(column: exp.Expr, action: exp.Expr, scope: Scope) -> exp.Expr:
     """The table's own column, where the target is a CTE or subquery that renames it."""
     statement = action.find_ancestor(exp.Merge)
-    return base_column(statement.this, column, statement)[1] if statement else column
+    return base_column(statement.this, column, statement, scope)[1] if statement else column
 
 
 def _all_by_name(star: exp.Expr, target: Target, offered: Relation, scope: Scope) -> list[Value]:

@@ -9,9 +9,12 @@ from ..queries.scope import Scope
 from .targets import Target
 
 
-def base_column(item: exp.Expr, column: exp.Expr | None, statement: exp.Expr) -> tuple[exp.Expr, exp.Expr]:
+def base_column(
+    item: exp.Expr, column: exp.Expr | None, statement: exp.Expr, scope: Scope
+) -> tuple[exp.Expr, exp.Expr]:
     """Writing to a CTE or a subquery writes to the table behind it."""
-    clause = statement.args.get("with_")
+    named_directly = isinstance(item, exp.Table) and not scope.context.engine.ctes_as_targets
+    clause = None if named_directly else statement.args.get("with_")
     ctes = {cte.alias.lower(): cte for cte in clause.expressions} if clause else {}
     column = column or item
     while True:
@@ -41,7 +44,7 @@ def base_names(
         if scope.star().unlisted:
             return None
         names = scope.star().names()
-    columns = [base_column(item, exp.column(name), statement)[1] for name in names]
+    columns = [base_column(item, exp.column(name), statement, outer)[1] for name in names]
     if not all(isinstance(column, exp.Column) for column in columns):
         raise UntraceableError(problems.unsupported("Inserting into a computed column"))
     automatic = () if listed else context.catalog.automatic.get(target.name, ())

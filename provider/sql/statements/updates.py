@@ -21,7 +21,7 @@ def update(node: exp.Expr, outer: Scope) -> Relation | None:
     scope = _scope([*([] if own else [node.this]), *([from_.this] if from_ else [])], node, outer)
     targets: dict[int, tuple[Target, list[Value]]] = {}
     for left, value in assignments(node.expressions, scope):
-        table, left = base_column(_owner(left, candidates, scope), left, node)
+        table, left = base_column(_owner(left, candidates, scope), left, node, scope)
         if id(table) not in targets:
             targets[id(table)] = open_target(table, context), []
         target, values = targets[id(table)]
@@ -47,7 +47,7 @@ def delete(node: exp.Expr, outer: Scope) -> Relation | None:
     tables = [own or table for own, table in zip(repeated, named, strict=True)]
     absent = [table for own, table in zip(repeated, named, strict=True) if own is None]
     scope = _scope(absent + clauses, node, outer)
-    targets = [open_target(base_column(table, None, node)[0], context) for table in tables]
+    targets = [open_target(base_column(table, None, node, scope)[0], context) for table in tables]
     every_row = not (node.args.get("where") or node.args.get("limit")) and len(scope.sources) == 1
     for target in targets:
         target.read_in_place(context)

@@ -236,3 +236,12 @@ MERGE INTO fin.audit USING (SELECT tip AS new_value, trip_id AS id FROM raw.trip
 --- trino: what JSON functions do with quotes, errors and empty results
 INSERT INTO fin.audit SELECT json_exists(body, 'lax $.a' UNKNOWN ON ERROR), json_query(body, 'lax $.a' OMIT QUOTES ON SCALAR STRING EMPTY OBJECT ON ERROR), json_query(body, 'lax $.a' WITH UNCONDITIONAL ARRAY WRAPPER NULL ON EMPTY) FROM raw.pings
 --> fin.audit: id = pings.body; old_value = pings.body; new_value = pings.body
+
+--- postgres: the target of an UPDATE is the table, even if a CTE has its name
+SET search_path = dw;
+WITH two AS (SELECT name AS a, email AS b FROM raw.custs) UPDATE two SET a = two.b || c.a FROM two AS c
+--> dw.two: a = dw.two.b custs.name
+
+--- mysql: a CTE may come first among the tables of an UPDATE
+WITH c AS (SELECT name, email FROM raw.custs) UPDATE c JOIN dw.two t ON t.a = c.name SET t.b = c.email
+--> dw.two: b = custs.email
