@@ -10,6 +10,9 @@ Fold = Callable[[str], str]
 as_written: Fold = str
 
 
+SUBQUERY_TARGET = "updated_subquery"  # a subquery that is updated is read as a CTE of this name
+
+
 class Aliases(Enum):
     """Where a select list's aliases rank when a bare name is looked up."""
 
@@ -214,7 +217,6 @@ _ORACLE = Engine(
     bare_calls=True,
     implicit_transactions=True,
     definitions_commit=True,
-    ctes_as_targets=True,  # an updatable subquery is read as one
 )
 _POSTGRES = Engine(
     "postgres",

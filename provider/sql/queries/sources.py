@@ -3,6 +3,7 @@
 from sqlglot import exp
 
 from .. import problems
+from ..engines import SUBQUERY_TARGET
 from ..flow import JOIN, NOTHING, TRANSFORMATION
 from ..problems import UntraceableError
 from ..relations import Relation, Value, blend, closest, untraced
@@ -114,6 +115,12 @@ def _is_name(node: exp.Expr | None) -> bool:
     return isinstance(node, exp.Anonymous) and node.name.lower() == "identifier"
 
 
+def is_always_a_table(target: exp.Expr, scope: Scope) -> bool:
+    """Whether the target of a change passes over a CTE of its name."""
+    named = isinstance(target, exp.Table) and target.name != SUBQUERY_TARGET
+    return named and not scope.context.engine.ctes_as_targets
+
+
 def _is_target(node: exp.Expr) -> bool:
     return node.arg_key == "this" and isinstance(node.parent, exp.Update | exp.Delete | exp.Merge)
 
@@ -123,7 +130,7 @@ def _named_table(node: exp.Expr, scope: Scope) -> Source:
     is_qualified = node.args.get("db") and node.text("db").lower() != context.engine.recursion_schema
     cte = None if is_qualified or type(this) is not exp.Identifier else scope.cte(context.cte_key(this))
     name: tuple[str, ...]
-    if cte is not None and (context.engine.ctes_as_targets or not _is_target(node)):
+    if cte is not None and not (_is_target(node) and is_always_a_table(node, scope)):
         cte.used = True
         context.reads.parts.append(cte.reads)
         relation, name = cte.relation, (this.name.lower(),)

@@ -15,6 +15,7 @@ from functools import partial
 
 from sqlglot.tokenizer_core import Token, TokenType
 
+from ..engines import SUBQUERY_TARGET
 from .cursor import Cursor, NoMatchError
 from .grammar import word
 from .shorthands import pipe_operator, with_expression
@@ -103,8 +104,8 @@ _RULES = {
     "PARTITION <group> IF NOT EXISTS": "PARTITION $1",
     "DIRECTORY USING <any> OPTIONS <path>": "DIRECTORY $2",
     "DIRECTORY <string> USING <to:SELECT|WITH|FROM|VALUES>": "DIRECTORY $1",
-    "UPDATE <group>": "WITH updated AS $1 UPDATE updated",
-    "DELETE FROM <group>": "WITH updated AS $1 DELETE FROM updated",
+    "UPDATE <group>": f"WITH {SUBQUERY_TARGET} AS $1 UPDATE {SUBQUERY_TARGET}",
+    "DELETE FROM <group>": f"WITH {SUBQUERY_TARGET} AS $1 DELETE FROM {SUBQUERY_TARGET}",
     "DELETE FROM <name> FROM": "DELETE $1 FROM",
     "DELETE FROM <name> OUTPUT": "DELETE $1 OUTPUT",
     "DELETE <any> . *": "DELETE $1",

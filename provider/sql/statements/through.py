@@ -13,8 +13,7 @@ def base_column(
     item: exp.Expr, column: exp.Expr | None, statement: exp.Expr, scope: Scope
 ) -> tuple[exp.Expr, exp.Expr]:
     """Writing to a CTE or a subquery writes to the table behind it."""
-    named_directly = isinstance(item, exp.Table) and not scope.context.engine.ctes_as_targets
-    clause = None if named_directly else statement.args.get("with_")
+    clause = None if sources.is_always_a_table(item, scope) else statement.args.get("with_")
     ctes = {cte.alias.lower(): cte for cte in clause.expressions} if clause else {}
     column = column or item
     while True:

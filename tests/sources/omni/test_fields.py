@@ -123,7 +123,7 @@ def test_a_problem_names_the_field_that_has_it(site):
     define(site, "{sql: '${nope}'}\n  y: {sql: '${x} + 1'}\n  z: {sql: 'a +'}")
     assert [problem.message[:34] for problem in site.report.problems] == [
         "In v.x: The model has no field v.n",
-        "In v.z: The statement does not par",
+        "In v.z: An expression does not par",
     ]
 
 
