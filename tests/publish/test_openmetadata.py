@@ -1,4 +1,8 @@
+import pytest
+
+from fieldline.model import Dataset, DatasetId, DatasetKind
 from tests.support.catalogs.oracles import checked_by_openmetadata
+from tests.support.graphs import save
 
 
 def test_other_writers_edges_survive_and_every_body_fits_its_model(company):
@@ -52,3 +56,23 @@ def test_an_edge_waits_for_its_table_and_column(company):
     catalog.add("table", "dwh.shop.raw.products", ["id", "CATEGORY", "cost_cents"])
     assert (company.publish().pending, catalog.refused) == (0, [])
     assert catalog.dashboards_reached("shop.raw.orders.amount_cents") == {"Customers", "Markets", "Revenue"}
+
+
+@pytest.mark.parametrize(
+    ("owners", "taken"),
+    [
+        (("Sales", "Support", "etl"), ["Sales"]),
+        (("etl", "Sales", "bi"), ["etl", "bi"]),
+        (("Europe", "Sales"), ["Sales"]),
+    ],
+)
+def test_owners_are_one_group_or_only_users(empty, owners, taken):
+    catalog = empty.attach("openmetadata")
+    for name, team_type in ("Sales", "Group"), ("Support", "Group"), ("Europe", "Division"):
+        catalog.add("team", name, teamType=team_type)
+    for name in "etl", "bi":
+        catalog.add("user", name)
+    with empty.workspace.project() as project:
+        save(project.store, "bi", Dataset(DatasetId("superset://bi", "7"), DatasetKind.DASHBOARD, owners=owners))
+    assert empty.publish().refused == []
+    assert catalog.entities["dashboard", "fieldline_superset_bi.7"]["owners"] == taken

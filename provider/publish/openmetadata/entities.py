@@ -117,7 +117,7 @@ class Entities:
             "displayName": dataset.title,
             "description": dataset.description,
             "sourceUrl": dataset.url,
-            "owners": list(filter(None, map(self._owner, dataset.owners))),
+            "owners": self._allowed_owners(dataset),
             "project": "/".join(dataset.folder) if kind != "chart" else "",
         }
         body = {key: value for key, value in body.items() if value}
@@ -142,13 +142,20 @@ class Entities:
         self._bi_services.add(name)
         return name
 
+    def _allowed_owners(self, dataset: Dataset) -> list[Json]:
+        """OpenMetadata takes one team or any number of users, so the first owner that it knows decides."""
+        known = list(filter(None, map(self._owner, dataset.owners)))
+        if known and known[0]["type"] == "team":
+            return known[:1]
+        return [owner for owner in known if owner["type"] == "user"]
+
     def _owner(self, name: str) -> Json | None:
         """The team or user of that name. OpenMetadata names a user after the first part of the e-mail address."""
         if name not in self._owners:
             candidates = [("user", name.partition("@")[0].lower()), ("team", name)]
             found = ((kind, self._api.find(f"/{kind}s/name/{quote(fqn(key), safe='')}")) for kind, key in candidates)
             self._owners[name] = next(
-                ({"id": held["id"], "type": kind} for kind, held in found if _is(held, name)), None
+                ({"id": held["id"], "type": kind} for kind, held in found if held and _can_be(held, name)), None
             )
         return self._owners[name]
 
@@ -159,9 +166,10 @@ class Entities:
         return held
 
 
-def _is(held: Json | None, owner: str) -> bool:
-    """Two people may share the first part of an address."""
-    return bool(held) and ("@" not in owner or str((held or {}).get("email")).lower() == owner.lower())
+def _can_be(held: Json, owner: str) -> bool:
+    """Of teams, only a group may own anything. Two people may share the first part of an address."""
+    may_own = held.get("teamType", "Group") == "Group"
+    return may_own and ("@" not in owner or str(held.get("email")).lower() == owner.lower())
 
 
 def _service_name(dataset: Dataset) -> str:

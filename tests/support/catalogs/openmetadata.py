@@ -88,7 +88,10 @@ class OpenMetadata(StandIn):
             key: [{"fullyQualifiedName": self._get(of, name)["fullyQualifiedName"]} for name in body.get(key, ())]
             for key, of in (("charts", "chart"), ("dataModels", "dashboardDataModel"))
         }
-        owners = [self._by_id(owner["id"])["fullyQualifiedName"] for owner in body.get("owners", ())]
+        owning = [self._by_id(owner["id"]) for owner in body.get("owners", ())]
+        if any(it["type"] == "team" and (len(owning) > 1 or it.get("teamType", "Group") != "Group") for it in owning):
+            raise RefusalError(400, "owners are users, or one team of type Group")
+        owners = [it["fullyQualifiedName"] for it in owning]
         columns = [column["name"] for column in body.get("columns", ())]
         about = {key: body.get(key) for key in ("displayName", "sourceUrl")}
         return self.add(kind, ".".join(parts), columns, owners=owners, **linked, **about)
