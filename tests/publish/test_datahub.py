@@ -1,6 +1,8 @@
+from copy import deepcopy
+
 from msgspec.structs import replace
 
-from fieldline.model import Dataset, DatasetId, DatasetKind, Derivation, Edge, EdgeKind
+from fieldline.model import Dataset, DatasetId, DatasetKind, Derivation, Edge, EdgeKind, Field
 from tests.support.catalogs.oracles import checked_by_datahub
 from tests.support.graphs import save
 
@@ -78,3 +80,45 @@ def test_urns_follow_each_warehouses_ingestion_recipe(empty):
         (f"urn:li:schemaField:({orders},a%2Cb)", datahub.column("shop.mart.sales.total", "snowflake"))
     }
     assert checked_by_datahub(datahub.proposals) == len(datahub.proposals)
+
+
+MODEL = Dataset(DatasetId("superset://bi", "sales"), DatasetKind.BI_DATASET, (Field("total"),))
+CHART = Dataset(DatasetId("superset://bi", "12"), DatasetKind.CHART, (Field("sum"),))
+SHOWING = Derivation(
+    "chart", CHART.id, frozenset({MODEL.id}), frozenset({Edge(MODEL.id, "total", "sum", EdgeKind.AGGREGATION)})
+)
+
+
+def publish_only(empty, *items):
+    with empty.workspace.project() as project:
+        save(project.store, "bi", *items, accept_removals=True)
+    assert empty.publish().pending == 0
+
+
+def test_bi_objects_from_another_ingestion_only_gain_and_lose_our_edges(empty):
+    datahub = empty.attach("datahub")
+    model, chart = "urn:li:dataset:(urn:li:dataPlatform:superset,sales,PROD)", "urn:li:chart:(superset,12)"
+    stamp = {"time": 1, "actor": "urn:li:corpuser:unknown"}
+    info = {"title": "Theirs", "description": "", "type": "BAR", "inputs": [SALES], "inputEdges": []}
+    theirs = {
+        model: {"datasetProperties": {"name": "Theirs"}},
+        chart: {
+            "chartInfo": info | {"lastModified": {"created": stamp, "lastModified": stamp}},
+            "inputFields": {"fields": [{"schemaFieldUrn": datahub.column("shop.core.sales.revenue")}]},
+        },
+    }
+    datahub.aspects.update(deepcopy(theirs))
+    publish_only(empty, MODEL, CHART, SHOWING)
+    held = datahub.aspects[chart]
+    assert [edge["destinationUrn"] for edge in held["chartInfo"]["inputEdges"]] == [model]
+    assert len(held["inputFields"]["fields"]) == 2
+    publish_only(empty)
+    assert datahub.aspects == theirs
+
+
+def test_aspects_that_did_not_change_are_not_sent(empty):
+    datahub = empty.attach("datahub")
+    publish_only(empty, MODEL, CHART, SHOWING)
+    datahub.proposals.clear()
+    publish_only(empty, replace(MODEL, title="Sales"), replace(CHART, title="Total"), SHOWING)
+    assert sorted(proposal["aspectName"] for proposal in datahub.proposals) == ["chartInfo", "datasetProperties"]

@@ -14,7 +14,7 @@ from ...store.outbox import Outbox
 from ...store.rows import batches
 from ..endpoint import Endpoint
 from ..targets import Target, deliver_by_dataset
-from .aspects import READ, Json, bi_aspects, container_aspects
+from .aspects import Json, aspects_to_read, bi_aspects, container_aspects
 from .lineage import lineage_patch
 from .options import Options
 from .urns import Urns, entity_type
@@ -53,10 +53,11 @@ class _Run:
         """Aspects by URN and name."""
         asked = defaultdict[str, list[Json]](list)
         for dataset in (target.dataset for target in targets):
-            kind = entity_type(dataset)
-            asked[kind].append({"urn": self._urns.of(dataset), **{aspect: {} for aspect in READ[kind]}})
+            aspects = {aspect: Json() for aspect in aspects_to_read(dataset)}
+            asked[entity_type(dataset)].append({"urn": self._urns.of(dataset), **aspects})
+        names = {name for body in asked.values() for entity in body for name in entity} - {"urn"}
         return {
-            entity["urn"]: {aspect: entity[aspect]["value"] for aspect in READ[kind] if aspect in entity}
+            entity["urn"]: {aspect: entity[aspect]["value"] for aspect in names & entity.keys()}
             for kind, body in asked.items()
             for entity in self._datahub.read(f"/openapi/v3/entity/{kind}/batchGet", body=body)
         }
@@ -64,7 +65,7 @@ class _Run:
     def _proposals(self, target: Target, held: Mapping[str, Json]) -> Iterator[Json]:
         urn, kind = self._urns.of(target.dataset), entity_type(target.dataset)
         if target.dataset.kind not in WAREHOUSE_KINDS:
-            aspects = bi_aspects(target, held, self._urns) if target.live else [("status", {"removed": True})]
+            aspects = bi_aspects(target, held, self._urns)
             yield from (_proposal(urn, name, value) for name, value in aspects if value != held.get(name))
         if kind == "dataset" and (patch := lineage_patch(target, held.get("upstreamLineage", {}), self._urns)):
             yield _proposal(urn, "upstreamLineage", patch)
