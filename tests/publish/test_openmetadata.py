@@ -76,3 +76,17 @@ def test_owners_are_one_group_or_only_users(empty, owners, taken):
         save(project.store, "bi", Dataset(DatasetId("superset://bi", "7"), DatasetKind.DASHBOARD, owners=owners))
     assert empty.publish().refused == []
     assert catalog.entities["dashboard", "fieldline_superset_bi.7"]["owners"] == taken
+
+
+def test_an_owner_that_a_person_chose_stays(company):
+    catalog = company.attach("openmetadata")
+    catalog.add("team", "Finance team")
+    company.publish()
+    (revenue,) = (it for it in catalog.entities.values() if it.get("displayName") == "Revenue" and it.get("charts"))
+    revenue["owners"] = ["Stewards"]
+    document = company.omni.documents[0]
+    document.folder, document.updated_at = "Board", "2026-02-01T00:00:00.000Z"
+    company.workspace.sync("omni")
+    company.publish()
+    assert any(body.get("project") == "Board" for _, body in catalog.bodies)
+    assert revenue["owners"] == ["Stewards"]

@@ -98,9 +98,11 @@ class Entities:
                 body[key] = sorted({entity.fqn for entity in linked} | {it for it in theirs if not it.startswith(own)})
         if (known := self._found.get(dataset.id)) and self._sent.get(dataset.id) == body:
             return known
-        answer = self._api.write("PUT", _ROUTES[kind], body) or body | {"id": _NOT_CREATED, "fullyQualifiedName": name}
+        answer = self._api.write("PUT", _ROUTES[kind], self._sparing_owners(kind, name, body))
         self._sent[dataset.id] = body
-        entity = self._found[dataset.id] = _entity(kind, answer)
+        entity = self._found[dataset.id] = _entity(
+            kind, answer or body | {"id": _NOT_CREATED, "fullyQualifiedName": name}
+        )
         return entity
 
     def soft_delete(self, dataset: Dataset) -> None:
@@ -141,6 +143,12 @@ class Entities:
             self._api.write("PUT", "/services/dashboardServices", body)
         self._bi_services.add(name)
         return name
+
+    def _sparing_owners(self, kind: str, name: str, body: Json) -> Json:
+        """Owners that are sent replace those it has, and nothing tells whether a person chose them."""
+        if "owners" in body and (self._find(kind, name, "owners") or {}).get("owners"):
+            return {key: value for key, value in body.items() if key != "owners"}
+        return body
 
     def _allowed_owners(self, dataset: Dataset) -> list[Json]:
         """OpenMetadata takes one team or any number of users, so the first owner that it knows decides."""

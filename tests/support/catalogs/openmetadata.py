@@ -91,7 +91,8 @@ class OpenMetadata(StandIn):
         owning = [self._by_id(owner["id"]) for owner in body.get("owners", ())]
         if any(it["type"] == "team" and (len(owning) > 1 or it.get("teamType", "Group") != "Group") for it in owning):
             raise RefusalError(400, "owners are users, or one team of type Group")
-        owners = [it["fullyQualifiedName"] for it in owning]
+        before = self.entities.get((kind, ".".join(parts)), {}).get("owners", [])
+        owners = [it["fullyQualifiedName"] for it in owning] or before
         columns = [column["name"] for column in body.get("columns", ())]
         about = {key: body.get(key) for key in ("displayName", "sourceUrl")}
         return self.add(kind, ".".join(parts), columns, owners=owners, **linked, **about)
