@@ -62,6 +62,10 @@ def described_datasets(connection: Connection, source: str | None = None) -> Ite
     return map(decode_dataset, connection.scalars(query, execution_options=_STREAMED))
 
 
+def namespaces(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(datasets.c.namespace).distinct()))
+
+
 def described_in(connection: Connection, schema: DatasetId) -> Iterator[Dataset]:
     """Those in a schema or database, which is named like a table without its last parts."""
     within = func.substr(datasets.c.name, 1, len(schema.name) + 1) == f"{schema.name}."

@@ -118,3 +118,29 @@ def test_older_types_gain_their_attributes_and_a_passive_server_is_passed_over(e
     put(empty, table("shop.raw.people", "email"))
     assert (empty.publish().sent, active.refused, len(passive.requests)) == (1, [], 1)
     assert {"steward", "kind"} <= {it["name"] for it in active.types["fieldline_dataset"]["attributeDefs"]}
+
+
+def test_what_is_gone_stays_while_a_derivation_names_it(empty):
+    atlas, job = empty.attach("atlas"), copying("job", "shop.raw.people", "shop.mart.people", "email")
+    edge = ("shop.raw.people.email", "shop.mart.people.email")
+    for listed, pending in [(["id", "email"], 0), (["id"], 1), (["id", "email"], 0), (None, 1)]:
+        put(empty, job, *([table("shop.raw.people", *listed, tags=("gold",))] if listed else []))
+        assert (empty.publish().pending, atlas.has_edge(*edge)) == (pending, True)
+    people = atlas.named("shop.raw.people@")
+    assert people["classifications"] == set()
+    put(empty)
+    assert (empty.publish().pending, people["status"], atlas.refused) == (0, "DELETED", [])
+
+
+def test_a_retired_table_stays_for_the_columns_that_others_added(empty):
+    atlas = empty.attach("atlas")
+    put(empty, table("shop.raw.people", "email"))
+    empty.publish()
+    people = atlas.named("shop.raw.people@")
+    unique = {"qualifiedName": people["attributes"]["qualifiedName"]}
+    links = {"dataset": {"typeName": "fieldline_table", "uniqueAttributes": unique}}
+    named = {"qualifiedName": "theirs", "name": "theirs"}
+    atlas.upsert([{"typeName": "fieldline_column", "guid": "-1", "attributes": named, "relationshipAttributes": links}])
+    put(empty)
+    empty.publish()
+    assert [it["attributes"]["name"] for it in atlas.linked(people, "fields")] == ["theirs"]

@@ -122,3 +122,28 @@ def test_aspects_that_did_not_change_are_not_sent(empty):
     datahub.proposals.clear()
     publish_only(empty, replace(MODEL, title="Sales"), replace(CHART, title="Total"), SHOWING)
     assert sorted(proposal["aspectName"] for proposal in datahub.proposals) == ["chartInfo", "datasetProperties"]
+
+
+def test_a_container_and_properties_that_others_set_on_our_object_stay(empty):
+    datahub, urn = empty.attach("datahub"), "urn:li:chart:(omni,tile.a.1)"
+    tile = Dataset(DatasetId("omni://acme", "tile.a.1"), DatasetKind.TILE, folder=("Old",), properties={"kind": "sql"})
+    with empty.workspace.project() as project:
+        save(project.store, "bi", tile)
+        empty.publish()
+        datahub.aspects[urn]["container"] = {"container": "urn:li:container:theirs"}
+        datahub.aspects[urn]["chartInfo"]["customProperties"]["tier"] = "gold"
+        save(project.store, "bi", replace(tile, folder=("New",), properties={"topic": "sales"}))
+        empty.publish()
+    assert datahub.aspects[urn]["container"] == {"container": "urn:li:container:theirs"}
+    assert datahub.aspects[urn]["chartInfo"]["customProperties"] == {"tier": "gold", "fieldline.topic": "sales"}
+
+
+def test_two_warehouses_that_share_urns_are_reported_and_not_mixed(empty):
+    datahub = empty.attach("datahub")
+    tables = [
+        [DatasetId(f"postgres://{host}:5432", f"shop.{name}") for name in ("a.t", "b.t")] for host in ("eu", "us")
+    ]
+    with empty.workspace.project() as project:
+        save(project.store, "etl", *(Derivation(to.namespace, to, frozenset({read})) for read, to in tables))
+    assert ["platform_instance" in reason for reason in empty.publish().refused] == [True, True]
+    assert datahub.proposals == []

@@ -1,6 +1,6 @@
 import pytest
 
-from fieldline.model import Dataset, DatasetId, DatasetKind
+from fieldline.model import Dataset, DatasetId, DatasetKind, Field
 from tests.support.catalogs.oracles import checked_by_openmetadata
 from tests.support.graphs import save
 
@@ -90,3 +90,17 @@ def test_an_owner_that_a_person_chose_stays(company):
     company.publish()
     assert any(body.get("project") == "Board" for _, body in catalog.bodies)
     assert revenue["owners"] == ["Stewards"]
+
+
+def test_a_data_model_loses_our_stale_columns_and_keeps_those_of_others(empty):
+    catalog = empty.attach("openmetadata")
+    with empty.workspace.project() as project:
+        for names in ("kept", "stale"), ("kept",):
+            fields = tuple(map(Field, names))
+            save(project.store, "bi", Dataset(DatasetId("omni://acme", "view.a"), DatasetKind.SEMANTIC_VIEW, fields))
+            empty.publish()
+            (model,) = (it for it in catalog.entities.values() if it["type"] == "dashboardDataModel")
+            shown = [column["name"] for column in model["columns"]]
+            model["columns"].append({"name": "theirs", "dataType": "STRING"})
+    assert shown == ["kept", "theirs"]
+    assert checked_by_openmetadata(catalog.bodies) == len(catalog.bodies)

@@ -19,6 +19,7 @@ from .naming import Name, Naming
 from .options import Options
 
 Hook = AtlasHook
+_STILL_NAMED = "{} is gone, but a derivation still names it. Atlas keeps it until none does."
 Tagging = tuple[str, Name]  # a classification, and the entity that has it
 
 
@@ -71,22 +72,20 @@ class _Run:
         for change in changes:
             request.add_dataset(change.value)
         self._atlas.upsert(list(request.entities.values()))
-        for change in changes:
-            self._delete_dropped_fields(change.value)
 
         held, results, additions = self._atlas.held, dict[int, Any](), defaultdict[str, list[Name]](list)
         for change in changes:
             wanted = set(self._taggings(change.value))
             before = {(tag, Name(*name)) for tag, name in change.memo or ()}
-            for tag, name in sorted(before - wanted):
-                if name in held and tag in held[name].classifications:
-                    self._atlas.declassify(tag, name)
+            self._declassify(before - wanted)
             new = {(tag, name) for tag, name in wanted if name in held and tag not in held[name].classifications}
             for tag, name in sorted(new):
                 additions[tag].append(name)
             change.memo = sorted(before & wanted | new) or None
             lacking = sorted({name for _, name in wanted if name not in held})
             results[change.id] = _waiting_for(lacking, change.memo) if lacking else change.memo
+            if not self._delete_dropped_fields(change.value):
+                results[change.id] = Postponed(_STILL_NAMED.format("A column"), change.memo)
         if additions:
             self._outbox.remember(changes)  # first, or after a kill they would look like a steward's
             types.ensure_types(
@@ -116,24 +115,52 @@ class _Run:
         return {}
 
     def delete_datasets(self, changes: Sequence[Change[Dataset]]) -> dict[int, Any]:
-        """One that a derivation still names stays, and so does any that is another tool's."""
-        for dataset in (change.value for change in changes):
-            with self._outbox.store.reading() as connection:
-                in_use = any(graph.readers(connection, dataset.id)) or any(graph.writers(connection, [dataset.id]))
-            if (name := self._naming.dataset(dataset)).ours and not in_use:
-                self._atlas.delete(name)
-        return {}
+        """Only what is ours goes: the table stays if it is another tool's, or holds another writer's columns."""
+        results, held = {}, self._atlas.held
+        self.look_up(change.value for change in changes)
+        for change in changes:
+            self._declassify({(tag, Name(*name)) for tag, name in change.memo or ()})
+            if not (name := self._naming.dataset(change.value)).ours or name not in held:
+                continue
+            if self._derivations_of(change.value):
+                results[change.id] = Postponed(_STILL_NAMED.format("It"))
+                continue
+            own = self._own_fields(name)
+            for doomed in own if set(held[name].children) - set(own) else [name]:
+                self._atlas.delete(doomed)
+        return results
 
     def _request(self) -> Request:
         return Request(self._naming, self._atlas.held, self._options.create_missing)
 
-    def _delete_dropped_fields(self, dataset: Dataset) -> None:
-        name, held = self._naming.dataset(dataset), self._atlas.held
-        if name.ours and dataset.fields:
-            lasting = {self._naming.field(dataset, field.name) for field in dataset.fields}
-            for child in sorted(set(held[name].children) - lasting):
-                if child in held and held[child].attributes.get("createdBy") == CREATED_BY:
-                    self._atlas.delete(child)
+    def _declassify(self, taggings: set[Tagging]) -> None:
+        for tag, name in sorted(taggings):
+            if name in self._atlas.held and tag in self._atlas.held[name].classifications:
+                self._atlas.declassify(tag, name)
+
+    def _delete_dropped_fields(self, dataset: Dataset) -> bool:
+        """Whether all are gone. One that an edge still names stays, or its lineage would not come back with it."""
+        name = self._naming.dataset(dataset)
+        lasting = {self._naming.field(dataset, field.name) for field in dataset.fields}
+        if not (dropped := set(self._own_fields(name)) - lasting if name.ours and lasting else set()):
+            return True
+        named = set()
+        for derivation in self._derivations_of(dataset):
+            for source, source_field, target_field, _ in derivation.edges:
+                ends = [(source, source_field), (derivation.output, target_field)] if target_field else []
+                named |= {self._naming.field(dataset, field) for owner, field in ends if owner == dataset.id}
+        for field in sorted(dropped - named):
+            self._atlas.delete(field)
+        return not dropped & named
+
+    def _own_fields(self, name: Name) -> list[Name]:
+        held = self._atlas.held
+        return [it for it in held[name].children if it in held and held[it].attributes.get("createdBy") == CREATED_BY]
+
+    def _derivations_of(self, dataset: Dataset) -> list[Derivation]:
+        with self._outbox.store.reading() as connection:
+            found = [*graph.readers(connection, dataset.id), *graph.writers(connection, [dataset.id])]
+        return [derivation for _, derivation in found]
 
     def _taggings(self, dataset: Dataset) -> Iterator[Tagging]:
         naming = self._naming

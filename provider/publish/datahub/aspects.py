@@ -14,6 +14,7 @@ Json = dict[str, Any]
 STAMP = {"time": 0, "actor": "urn:li:corpuser:fieldline"}
 _OWNER_SOURCE = {"type": "SERVICE", "url": "fieldline"}
 _FIELD_MARK = {"jsonProps": '{"source": "fieldline"}'}
+_PROPERTY = "fieldline."
 _TYPES = {"boolean": "Boolean", "timestamp": "Time", "date": "Date", "number": "Number", "string": "String"}
 
 _READ = {
@@ -29,7 +30,9 @@ def aspects_to_read(dataset: Dataset) -> tuple[str, ...]:
     return (*_READ[entity_type(dataset)], "ownership", "status", "container")
 
 
-def bi_aspects(target: Target, current: Mapping[str, Json], urns: Urns) -> Iterator[tuple[str, Json]]:
+def bi_aspects(
+    target: Target, current: Mapping[str, Json], urns: Urns, last_folder: tuple[str, ...]
+) -> Iterator[tuple[str, Json]]:
     """An object that another tool describes only gains and loses our edges and owners."""
     dataset, kind = target.dataset, entity_type(target.dataset)
     ours = _is_ours(kind, current)
@@ -41,9 +44,10 @@ def bi_aspects(target: Target, current: Mapping[str, Json], urns: Urns) -> Itera
         yield f"{kind}Info", (_info(dataset, held) if ours else held) | _input_edges(target, held, urns)
         yield "inputFields", _input_fields(target, current.get("inputFields", {}), urns)
     elif ours:
-        yield from _semantic_dataset(dataset, urns)
+        yield from _semantic_dataset(dataset, current.get("datasetProperties", {}), urns)
     yield from _ownership(dataset.owners if target.live else (), current)
-    if ours and dataset.folder:
+    placed_by_us = current.get("container", {}).get("container") in (None, urns.container(dataset, last_folder))
+    if ours and dataset.folder and placed_by_us:
         yield "container", {"container": urns.container(dataset, dataset.folder)}
     if ours and current.get("status", {}).get("removed"):
         yield "status", {"removed": False}
@@ -80,7 +84,7 @@ def container_aspects(dataset: Dataset, folder: tuple[str, ...], urns: Urns) -> 
         yield "container", {"container": urns.container(dataset, folder[:-1])}
 
 
-def _semantic_dataset(dataset: Dataset, urns: Urns) -> Iterator[tuple[str, Json]]:
+def _semantic_dataset(dataset: Dataset, held: Json, urns: Urns) -> Iterator[tuple[str, Json]]:
     schema = {
         "schemaName": dataset.id.name,
         "platform": f"urn:li:dataPlatform:{urns.platform(dataset)}",
@@ -92,7 +96,7 @@ def _semantic_dataset(dataset: Dataset, urns: Urns) -> Iterator[tuple[str, Json]
     }
     yield "schemaMetadata", schema  # first, as it bears the mark
     about = {"name": dataset.title or dataset.id.name, "description": dataset.description, "externalUrl": dataset.url}
-    yield "datasetProperties", _given(about) | {"customProperties": dataset.properties}
+    yield "datasetProperties", _given(about) | {"customProperties": _properties(dataset, held)}
     yield "subTypes", {"typeNames": [dataset.kind.replace("_", " ").title()]}
 
 
@@ -102,9 +106,14 @@ def _info(dataset: Dataset, held: Json) -> Json:
         "title": dataset.title or dataset.id.name,
         "description": dataset.description,
         "lastModified": {"created": STAMP, "lastModified": STAMP},
-        "customProperties": dataset.properties,
+        "customProperties": _properties(dataset, held),
         **_given({link: dataset.url}),
     }
+
+
+def _properties(dataset: Dataset, held: Json) -> Json:
+    theirs = {key: value for key, value in held.get("customProperties", {}).items() if not key.startswith(_PROPERTY)}
+    return theirs | {_PROPERTY + key: value for key, value in dataset.properties.items()}
 
 
 def _input_edges(target: Target, held: Json, urns: Urns) -> Json:

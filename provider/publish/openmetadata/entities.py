@@ -30,6 +30,7 @@ _TYPES = {
     DatasetKind.PATH: "container",
 }
 _RESERVED = {"::": "colon", ">": "arrow", '"': "quote", "\n": "newline", "\r": "carriage_return", "\t": "tab"}
+_MARK = "(fieldline)"  # ends the shown type of our columns, which is how a later run knows that it may drop them
 _NOT_CREATED = str(UUID(int=0))  # in a dry run
 
 
@@ -96,6 +97,10 @@ class Entities:
             for key, linked in ("charts", charts), ("dataModels", models):
                 theirs = (reference["fullyQualifiedName"] for reference in held.get(key) or ())
                 body[key] = sorted({entity.fqn for entity in linked} | {it for it in theirs if not it.startswith(own)})
+        elif kind == "dashboardDataModel":  # a column that is left out would be dropped
+            ours, present = {it["name"] for it in body["columns"]}, self._find(kind, name, "columns") or {}
+            others = (it for it in present.get("columns") or () if not str(it.get("dataTypeDisplay")).endswith(_MARK))
+            body["columns"] += [it for it in others if it["name"] not in ours]
         if (known := self._found.get(dataset.id)) and self._sent.get(dataset.id) == body:
             return known
         answer = self._api.write("PUT", _ROUTES[kind], self._sparing_owners(kind, name, body))
@@ -127,6 +132,7 @@ class Entities:
             body["dataModelType"] = self._data_model_type
             body["columns"] = [
                 {"name": legal_name(column.name), "dataType": type_family(column.type).upper()}
+                | {"dataTypeDisplay": f"{column.type or 'unknown'} {_MARK}"}
                 | {"displayName": column.title or None, "description": column.description or None}
                 for column in dataset.fields
             ]

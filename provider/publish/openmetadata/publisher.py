@@ -100,6 +100,6 @@ class _Run:
     def _column(self, entity: Entity, name: str) -> str | None:
         """OpenMetadata may drop an unknown column without a word."""
         column = entity.column(name)
-        if column is None and entity.type == "table":
+        if column is None:
             self._missing[f"column {entity.fqn}.{name}"] = None
         return column

@@ -95,7 +95,11 @@ class OpenMetadata(StandIn):
         owners = [it["fullyQualifiedName"] for it in owning] or before
         columns = [column["name"] for column in body.get("columns", ())]
         about = {key: body.get(key) for key in ("displayName", "sourceUrl")}
-        return self.add(kind, ".".join(parts), columns, owners=owners, **linked, **about)
+        entity = self.add(kind, ".".join(parts), columns, owners=owners, **linked, **about)
+        entity["columns"] = [
+            sent | named for sent, named in zip(body.get("columns", ()), entity["columns"], strict=True)
+        ]
+        return entity
 
     def _link(self, edge):
         source, target = (self._by_id(edge[end]["id"]) for end in ("fromEntity", "toEntity"))
